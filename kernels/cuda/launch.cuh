@@ -68,17 +68,20 @@ __global__ void __launch_bounds__(tile_threads)
   auto total = TotalsOf<Body>::none();
   for (int j = tile.y * rows + threadIdx.y; j < end; j += tile_height) total = total + body(i, j, tile.z);
   total = block_total(total);
-  if (threadIdx.x == 0 && threadIdx.y == 0) partial[(std::size_t{tile.z} * tiles.y + tile.y) * tiles.x + tile.x] = total;
+  if (threadIdx.x == 0 && threadIdx.y == 0)
+    partial[(std::size_t{tile.z} * tiles.y + tile.y) * tiles.x + tile.x] = total;
 }
 
 template <class Body>
-__global__ void __launch_bounds__(tile_threads) total_planes(int tiles, const TotalsOf<Body>* partial, const Body body) {
+__global__ void __launch_bounds__(tile_threads)
+    total_planes(int tiles, const TotalsOf<Body>* partial, const Body body) {
   await_earlier_kernels();
   const int plane = blockIdx.x;
   if (skips(body, plane)) return;
   const int thread = threadIdx.y * tile_width + threadIdx.x;
   auto total = TotalsOf<Body>::none();
-  for (int tile = thread; tile < tiles; tile += tile_threads) total = total + partial[std::size_t{1} * plane * tiles + tile];
+  for (int tile = thread; tile < tiles; tile += tile_threads)
+    total = total + partial[std::size_t{1} * plane * tiles + tile];
   total = block_total(total);
   if (thread == 0) body.finish(plane, total);
 }

@@ -27,14 +27,14 @@ class OnBackend : public testing::TestWithParam<Backend> {
 
 /// Matches a callable that throws Error with this fault, and a message that contains `words`.
 inline auto FailsWith(Fault fault, const std::string& words) {
-  return testing::Throws<Error>(
-      testing::AllOf(testing::Property(&Error::fault, fault), testing::Property(&Error::what, testing::HasSubstr(words))));
+  return testing::Throws<Error>(testing::AllOf(testing::Property(&Error::fault, fault),
+                                               testing::Property(&Error::what, testing::HasSubstr(words))));
 }
 
 }  // namespace airfilm::test
 
 /// Declares a suite whose TEST_P tests run on both back ends, with `device` in scope.
-#define AIRFILM_ON_BOTH_BACKENDS(Suite)                                                                 \
-  using Suite = airfilm::test::OnBackend;                                                               \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(airfilm::Backend::cpu, airfilm::Backend::cuda),     \
+#define AIRFILM_ON_BOTH_BACKENDS(Suite)                                                             \
+  using Suite = airfilm::test::OnBackend;                                                           \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(airfilm::Backend::cpu, airfilm::Backend::cuda), \
                            [](const auto& run) { return run.param == airfilm::Backend::cpu ? "cpu" : "cuda"; })
