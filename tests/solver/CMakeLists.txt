@@ -1,0 +1,1 @@
+airfilm_test(gas_test SOURCES gas/gas_test.cpp LINK airfilm::solver)
