@@ -21,10 +21,12 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
-/// Items (i, j) of a stack of planes, with i contiguous. Each plane has a rim one item wide, so that a stencil can
+/// Items (i, j) of a stack of planes, with i contiguous. Each plane has a rim two items wide, so that a stencil can
 /// read its neighbours without a test.
 template <class T>
 struct View {
+  static constexpr int rim = 2;
+
   T* origin = nullptr;
   std::ptrdiff_t plane_stride = 0;
   int pitch = 0;
@@ -32,7 +34,8 @@ struct View {
 
   AIRFILM_HD T& operator()(int i, int j, int plane) const {
 #if defined(AIRFILM_CHECK_BOUNDS) || !defined(NDEBUG)
-    if (i < -1 || i > extent.nx || j < -1 || j > extent.ny || plane < 0 || plane >= extent.planes) out_of_bounds();
+    if (i < -rim || i >= extent.nx + rim || j < -rim || j >= extent.ny + rim) out_of_bounds();
+    if (plane < 0 || plane >= extent.planes) out_of_bounds();
 #endif
     return (origin + plane * plane_stride)[j * pitch + i];
   }
@@ -73,6 +76,27 @@ class Buffer {
   std::size_t size_ = 0;
 };
 
+/// A few values that the host sets and kernels read. Its address never changes, so recordings may use it.
+template <class T>
+class Mirror {
+ public:
+  Mirror() = default;
+  Mirror(Executor& executor, std::size_t size) : copy_(executor, size) {}
+
+  const T* data() const { return copy_.data(); }
+
+  /// Uploads at most `size` values, unless they are there already.
+  void set(Executor& executor, const std::vector<T>& values) {
+    if (values == held_) return;
+    held_ = values;
+    copy_.upload(executor, held_);
+  }
+
+ private:
+  Buffer<T> copy_;
+  std::vector<T> held_;
+};
+
 /// The storage behind a view. It starts as zeros, and its rim stays so.
 template <class T>
 class Field {
@@ -81,10 +105,11 @@ class Field {
   Field(Executor& executor, Extent extent) {
     // Rows start on a cache line; the padding after one row is also the rim before the next.
     constexpr int line = 16;
-    const int pitch = (extent.nx + 2 + line - 1) / line * line;
-    const std::ptrdiff_t plane_stride = std::ptrdiff_t{pitch} * (extent.ny + 2) + line;
+    constexpr int rim = View<T>::rim;
+    const int pitch = (extent.nx + 2 * rim + line - 1) / line * line;
+    const std::ptrdiff_t plane_stride = std::ptrdiff_t{pitch} * (extent.ny + 2 * rim) + line;
     storage_ = Buffer<T>(executor, plane_stride * extent.planes);
-    view_ = {storage_.data() + line + pitch, plane_stride, pitch, extent};
+    view_ = {storage_.data() + line + rim * pitch, plane_stride, pitch, extent};
   }
 
   const View<T>& view() const { return view_; }

@@ -35,9 +35,13 @@ struct Edges {
   bool operator==(const Edges&) const = default;
 };
 
-/// The slider flies where, with the gauge stress p, ∫p = load, ∫p (x - x0) = pitch_torque + pitch_stiffness (pitch -
-/// static_pitch) and ∫p (y - y0) = roll_torque + roll_stiffness (roll - static_roll). In-plane forces on the slider add
-/// thickness × force to the moments.
+/// The slider flies where, with the gauge stress p,
+///
+///     ∫p = load,
+///     ∫p (x - x0) = pitch_torque + pitch_stiffness (static_pitch - pitch),
+///     ∫p (y - y0) = roll_torque + roll_stiffness (static_roll - roll).
+///
+/// In-plane forces on the slider add thickness × force to the left-hand sides.
 struct Suspension {
   double load = 0;
   std::optional<Point> load_point;  ///< (x0, y0); by default the middle.
