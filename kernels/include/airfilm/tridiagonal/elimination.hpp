@@ -1,0 +1,173 @@
+#pragma once
+
+// Gaussian elimination without pivoting, in steps that may be taken in any order.
+//
+// A `Segment` is a run of rows whose unknowns have all been eliminated except the last. One row is a segment, and two
+// neighbouring segments `merge` into one, which leaves a `Joint`: the formula for the unknown that went. Merging row
+// by row is the Thomas algorithm, merging in pairs is cyclic reduction, and the hybrid does one and then the other.
+// When one segment covers the system, `close` gives its last unknown and the joints give the rest, in reverse order.
+
+#include <limits>
+#include <type_traits>
+
+#include "airfilm/complex.hpp"
+
+namespace airfilm::tridiagonal {
+
+/// lower x[k-1] + diagonal x[k] + upper x[k+1] = rhs.
+template <class T>
+struct Row {
+  T lower, diagonal, upper, rhs;
+};
+
+template <class T>
+AIRFILM_HD RealOf<T> magnitude(T x) {
+  using std::abs;
+  return abs(x);
+}
+
+/// Cheaper than `magnitude`, and at most √2 times it.
+template <class T>
+AIRFILM_HD RealOf<T> rough_magnitude(T x) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::abs(x);
+  } else {
+    return std::abs(x.re) + std::abs(x.im);
+  }
+}
+
+template <class T>
+AIRFILM_HD T reciprocal(T x) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    asm("rcp.approx.f32 %0, %0;" : "+f"(x));  // Within one unit in the last place, and without a branch.
+    return x;
+  }
+#endif
+  return RealOf<T>{1} / x;
+}
+
+/// The guard of systems that are known to need no pivoting. It costs nothing.
+struct Unguarded {};
+
+/// The guard that notices when elimination without pivoting cannot be trusted.
+///
+/// `risk` is one more right-hand side. It starts as |diagonal| and is eliminated with every sign against it, so that
+/// in a joint it estimates by how much the pivot has magnified rounding errors. A joint that fails a limit gets a NaN,
+/// which reaches the last unknown as any NaN or infinity in the system does.
+template <class Real>
+struct Guard {
+  /// The largest sum of a joint's weights. With dominant rows it is at most 1.
+  static constexpr Real most_growth = 4;
+  /// Beyond this, a pivot may be nothing but rounding error.
+  static constexpr Real most_risk = Real{0.25} / std::numeric_limits<Real>::epsilon();
+  static constexpr Real failed = std::numeric_limits<Real>::quiet_NaN();
+  Real risk;
+};
+
+template <class G>
+inline constexpr bool is_guarded = !std::is_same_v<G, Unguarded>;
+
+/// An unknown in terms of one before it and one after it: x = value - before x_before - after x_after.
+template <class T, class G = Unguarded>
+struct Joint {
+  T before, after, value;
+  [[no_unique_address]] G guard;
+
+  AIRFILM_HD T operator()(T x_before, T x_after) const { return value - before * x_before - after * x_after; }
+};
+
+/// A row during elimination, whose neighbours are the nearest unknowns that remain.
+template <class T, class G = Unguarded>
+struct Equation {
+  T lower, diagonal, upper, rhs;
+  [[no_unique_address]] G guard;
+
+  AIRFILM_HD static Equation of(const Row<T>& row) {
+    Equation equation{row.lower, row.diagonal, row.upper, row.rhs, {}};
+    if constexpr (is_guarded<G>) equation.guard.risk = magnitude(row.diagonal);
+    return equation;
+  }
+};
+
+/// The guard of something to which `weight` times a joint was added.
+template <class T, class G>
+AIRFILM_HD G adding(G guard, T weight, const Joint<T, G>& joint) {
+  if constexpr (is_guarded<G>) guard.risk += magnitude(weight) * joint.guard.risk;
+  return guard;
+}
+
+template <class T, class G>
+AIRFILM_HD Joint<T, G> checked(Joint<T, G> joint) {
+  if constexpr (is_guarded<G>) {
+    const bool small = rough_magnitude(joint.before) + rough_magnitude(joint.after) <= G::most_growth;
+    joint.guard.risk = small & (joint.guard.risk <= G::most_risk) ? joint.guard.risk : G::failed;
+  }
+  return joint;
+}
+
+/// Solves an equation for its own unknown.
+template <class T, class G>
+AIRFILM_HD Joint<T, G> pivot_on(const Equation<T, G>& e) {
+  T inverse = reciprocal(e.diagonal);
+  G guard = e.guard;
+  if constexpr (is_guarded<G>) guard.risk *= magnitude(inverse);
+  return checked(Joint<T, G>{e.lower * inverse, e.upper * inverse, e.rhs * inverse, guard});
+}
+
+/// Replaces the unknown before an equation by its joint.
+template <class T, class G>
+AIRFILM_HD Equation<T, G> without_lower(const Equation<T, G>& e, const Joint<T, G>& j) {
+  return {-e.lower * j.before, e.diagonal - e.lower * j.after, e.upper, e.rhs - e.lower * j.value,
+          adding(e.guard, e.lower, j)};
+}
+
+/// Replaces the unknown after an equation by its joint.
+template <class T, class G>
+AIRFILM_HD Equation<T, G> without_upper(const Equation<T, G>& e, const Joint<T, G>& j) {
+  return {e.lower, e.diagonal - e.upper * j.before, -e.upper * j.after, e.rhs - e.upper * j.value,
+          adding(e.guard, e.upper, j)};
+}
+
+/// The two unknowns from which all others of a segment follow.
+template <class T>
+struct Ends {
+  T before;    ///< The unknown before the segment.
+  T last;      ///< The segment's last unknown.
+  bool sound;  ///< The guard, if any, found nothing wrong in the whole system.
+};
+
+template <class T, class G = Unguarded>
+struct Segment {
+  Joint<T, G> head;     ///< The first unknown, in terms of the `Ends`.
+  Equation<T, G> tail;  ///< The last row. Its neighbours are the unknowns just outside the segment.
+
+  AIRFILM_HD static Segment of(const Row<T>& row) { return {{T(0), T(-1), T(0), {}}, Equation<T, G>::of(row)}; }
+
+  /// Takes in the next row. Returns the joint of what was the last unknown.
+  AIRFILM_HD Joint<T, G> extend(const Row<T>& row) { return move_on(pivot_on(tail), Equation<T, G>::of(row)); }
+
+  /// Takes in the next segment. Returns the joint of what was the last unknown.
+  AIRFILM_HD Joint<T, G> merge(const Segment& next) {
+    return move_on(pivot_on(without_upper(tail, next.head)), next.tail);
+  }
+
+  /// Solves a whole system as a ring. It is periodic unless its first lower and last upper entries are zero.
+  AIRFILM_HD Ends<T> close() const {
+    const Equation<T, G> ring = without_upper(tail, head);
+    const auto last = pivot_on<T, G>({T(0), ring.lower + ring.diagonal + ring.upper, T(0), ring.rhs, ring.guard});
+    bool sound = true;
+    if constexpr (is_guarded<G>) sound = last.guard.risk + 0 * rough_magnitude(last.value) <= G::most_risk;
+    return {last.value, last.value, sound};
+  }
+
+ private:
+  AIRFILM_HD Joint<T, G> move_on(const Joint<T, G>& j, const Equation<T, G>& next) {
+    head = checked(Joint<T, G>{head.before - head.after * j.before, -head.after * j.after,
+                               head.value - head.after * j.value, adding(head.guard, head.after, j)});
+    tail = without_lower(next, j);
+    return j;
+  }
+};
+
+}  // namespace airfilm::tridiagonal
