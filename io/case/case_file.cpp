@@ -1,0 +1,78 @@
+#include "airfilm/case_file.hpp"
+
+#include "io/case/height_map.hpp"
+#include "io/case/values.hpp"
+#include "io/storage/files.hpp"
+#include "io/words.hpp"
+
+namespace airfilm {
+namespace {
+
+constexpr std::size_t most_inline_heights = 400;
+
+Gas resolve_gas(const StatedGas& stated, Gas gas) {
+  require(!stated.altitude || !(stated.ambient_pressure || stated.mean_free_path),
+          "gas.altitude sets gas.ambient_pressure and gas.mean_free_path; remove those, or the altitude");
+  gas.ambient_pressure = stated.altitude ? Gas::pressure_at_altitude(*stated.altitude)
+                                         : stated.ambient_pressure.value_or(Gas::sea_level_pressure);
+  const Gas usual = Gas::mixture(stated.helium, gas.ambient_pressure, gas.temperature);
+  gas.viscosity = stated.viscosity.value_or(usual.viscosity);
+  gas.mean_free_path = stated.mean_free_path.value_or(usual.mean_free_path);
+  return gas;
+}
+
+}  // namespace
+
+CaseFile CaseFile::of(const Case& problem) {
+  const Gas& gas = problem.gas;
+  return {.stated = problem,
+          .gas = {.ambient_pressure = gas.ambient_pressure,
+                  .viscosity = gas.viscosity,
+                  .mean_free_path = gas.mean_free_path},
+          .point_unit = problem.slider.rails.empty() ? "" : "um",
+          .name = "case"};
+}
+
+CaseFile CaseFile::read(const std::filesystem::path& path, const Overrides& overrides) {
+  return parse(io::read_file(path, io::TreeLimits().bytes), overrides, path.string());
+}
+
+CaseFile CaseFile::parse(std::string_view yaml, const Overrides& overrides, const std::string& name) {
+  require(!yaml.starts_with("\x89HDF"), name, " is an HDF5 file, not a case file");
+  io::Node root = io::parse_tree(yaml, name);
+  require(root.kind != io::Node::Kind::null || !overrides.empty(), name, " is empty");
+  for (const std::string& setting : overrides) io::apply_override(root, setting);
+  return io::read_keys(root, {name, name});
+}
+
+Case CaseFile::resolve() const {
+  return io::located([&] { return name; },
+                     [&] {
+                       Case problem = stated;
+                       problem.gas = resolve_gas(gas, stated.gas);
+                       check(problem);
+                       return problem;
+                     });
+}
+
+std::string CaseFile::yaml() const { return io::print_tree(io::write_keys(*this, {})); }
+
+void CaseFile::write(const std::filesystem::path& path, std::string_view comment) const {
+  io::PendingFile file(path);
+  const auto store_map = [&](const HeightMap& map) -> std::optional<io::MapPlace> {
+    if (map.heights.size() <= most_inline_heights) return std::nullopt;
+    // Named after its content, so that it replaces no table which an earlier case file needs.
+    const std::string table = io::height_table(map);
+    const std::string table_name =
+        text(path.stem().string(), "-map-", std::hex, std::hash<std::string>()(table), ".txt");
+    io::write_file(path.parent_path() / table_name, table);
+    return io::MapPlace{table_name};
+  };
+  std::istringstream lines{std::string(comment)};
+  for (std::string line; std::getline(lines, line);)
+    file.append((line.empty() ? "#" : "# ") + io::printable(line) + '\n');
+  file.append(io::print_tree(io::write_keys(*this, {.store_map = store_map})));
+  file.commit();
+}
+
+}  // namespace airfilm

@@ -1,0 +1,94 @@
+#include "io/storage/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <random>
+#include <system_error>
+
+#include "io/words.hpp"
+
+namespace airfilm::io {
+
+namespace fs = std::filesystem;
+
+void require_readable(const fs::path& path) {
+  std::error_code ignored;
+  const int code = fs::is_directory(path, ignored) ? EISDIR : ::access(path.c_str(), R_OK) == 0 ? 0 : errno;
+  require(code == 0, "cannot read ", printable(path.string()), ": ", std::generic_category().message(code));
+}
+
+std::string read_file(const fs::path& path, std::size_t limit) {
+  require_readable(path);
+  std::error_code no_size;
+  bool too_large = fs::file_size(path, no_size) > limit && !no_size;
+  std::ifstream in(path, std::ios::binary);
+  std::string bytes;
+  for (char block[1 << 16]; in && !too_large; too_large = bytes.size() > limit) {
+    bytes.append(block, in.read(block, sizeof block).gcount());
+  }
+  require(!too_large, printable(path.string()), " is larger than the limit of ", limit >> 20, " MiB");
+  if (!in.eof()) throw Error(Fault::system, "cannot read " + printable(path.string()));
+  return bytes;
+}
+
+void require_distinct(const fs::path& output, const fs::path& input) {
+  std::error_code ignored;
+  require(!fs::equivalent(output, input, ignored), "the output ", output.string(), " would replace the input ",
+          input.string(), "; choose another name");
+}
+
+void fail_to_write(const fs::path& path, int code) {
+  const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
+  throw Error(Fault::system, text("cannot write ", path.string(), ": ", std::generic_category().message(code),
+                                  full ? "; make room, or choose another place" : "; choose another place"));
+}
+
+PendingFile::PendingFile(const fs::path& target) : target_(target) {
+  std::error_code ignored;
+  struct stat earlier {};
+  const bool replaces = ::stat(target.c_str(), &earlier) == 0;
+  if (replaces) {
+    if (!S_ISREG(earlier.st_mode))
+      throw Error(Fault::system, text("cannot write ", target.string(), ": it is not a plain file"));
+    if (::access(target.c_str(), W_OK) != 0) fail_to_write(target, errno);
+    if (fs::is_symlink(target, ignored)) target_ = fs::canonical(target);
+  } else if (errno != ENOENT || !target.has_filename()) {
+    fail_to_write(target, errno);
+  }
+  constexpr std::size_t longest_stem = 200;  // Leaves room for the suffix within a file name's 255 bytes.
+  path_ = target_.parent_path() /
+          text(target_.filename().string().substr(0, longest_stem), ".", std::random_device()(), ".partial");
+  descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) fail_to_write(target, errno);
+  if (replaces) ::fchmod(descriptor_, earlier.st_mode & 0777);  // A private file stays private.
+}
+
+PendingFile::~PendingFile() {
+  ::close(descriptor_);
+  if (!path_.empty()) ::unlink(path_.c_str());
+}
+
+void PendingFile::append(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) fail_to_write(target_, errno);
+    if (count > 0) bytes.remove_prefix(count);
+  }
+}
+
+void PendingFile::commit() {
+  if (::fsync(descriptor_) != 0 || ::rename(path_.c_str(), target_.c_str()) != 0) fail_to_write(target_, errno);
+  path_.clear();
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  PendingFile file(path);
+  file.append(bytes);
+  file.commit();
+}
+
+}  // namespace airfilm::io

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace airfilm::io {
+
+/// Throws Fault::bad_input, with the reason, unless `path` can be opened and is not a folder.
+void require_readable(const std::filesystem::path& path);
+/// The bytes of a file or pipe. Throws Fault::bad_input if it cannot be read, or holds more than `limit`.
+std::string read_file(const std::filesystem::path& path, std::size_t limit);
+/// Throws Fault::bad_input if the two are one file.
+void require_distinct(const std::filesystem::path& output, const std::filesystem::path& input);
+/// Throws Fault::system, with the reason for this errno and what to do about it.
+[[noreturn]] void fail_to_write(const std::filesystem::path& path, int code);
+
+/// A file that takes its name only when it is whole, so that no failure harms an earlier file of that name. Until then
+/// it has a unique name in the same folder. Of two that are committed under one name, the later stays.
+class PendingFile {
+ public:
+  /// Throws Fault::system if the folder takes no new file, or the target is not a plain file that may be written.
+  explicit PendingFile(const std::filesystem::path& target);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  /// Where to write. It exists, and is empty at first.
+  const std::filesystem::path& path() const { return path_; }
+  void append(std::string_view bytes);
+  /// Flushes the file to the disk, and renames it.
+  void commit();
+
+ private:
+  std::filesystem::path target_, path_;
+  int descriptor_ = -1;
+};
+
+/// Writes through a PendingFile.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace airfilm::io

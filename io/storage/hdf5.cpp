@@ -1,0 +1,241 @@
+#include "io/storage/hdf5.hpp"
+
+#include <fcntl.h>
+#include <hdf5_hl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "io/storage/files.hpp"
+#include "io/words.hpp"
+
+namespace airfilm::io::hdf5 {
+namespace {
+
+constexpr std::size_t room_for_metadata = 256 << 10;
+constexpr std::size_t most_text = 256 << 20;
+
+/// The innermost message on HDF5's error stack.
+std::string last_cause() {
+  std::string cause = "no cause is known";
+  const H5E_walk2_t keep = [](unsigned, const H5E_error2_t* entry, void* out) -> herr_t {
+    if (entry->desc != nullptr) *static_cast<std::string*>(out) = entry->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep, &cause);
+  return printable(cause);
+}
+
+/// Renaming makes files safe to share, and many network file systems have no locks.
+Handle access_without_locks() {
+  Handle access(H5Pcreate(H5P_FILE_ACCESS));
+#if H5_VERSION_GE(1, 10, 7)
+  H5Pset_file_locking(access, false, true);
+#endif
+  return access;
+}
+
+}  // namespace
+
+Quiet::Quiet() {
+  H5Eget_auto2(H5E_DEFAULT, &handler_, &data_);
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+Quiet::~Quiet() { H5Eset_auto2(H5E_DEFAULT, handler_, data_); }
+
+Handle::~Handle() {
+  if (id_ < 0) return;
+  const Quiet quiet;
+  H5Idec_ref(id_);
+}
+
+void File::fail(const std::string& object) const {
+  if (writing_) throw Error(Fault::system, text("cannot write ", object, " to ", name_, ": ", last_cause()));
+  refuse(name_, " is damaged, or of another kind: cannot read ", printable(object), " (", last_cause(), ")");
+}
+
+File File::open(const std::filesystem::path& path) {
+  require_readable(path);
+  const Quiet quiet;
+  File file(path, printable(path.string()), false);
+  require(H5Fis_hdf5(path.c_str()) > 0, file.name_, " is not an HDF5 file");
+  file.file_ = Handle(file.check(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access_without_locks()), "its header"));
+  return file;
+}
+
+File File::create(const std::filesystem::path& path, const std::string& name) {
+  const Quiet quiet;
+  File file(path, name, true);
+  file.reserve(0);
+  const Handle access = access_without_locks();
+  // The format of HDF5 1.8 is the oldest whose metadata have checksums.
+  file.check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18), "the header");
+  const Handle creation(H5Pcreate(H5P_FILE_CREATE));
+  file.check(H5Pset_obj_track_times(creation, false), "the header");
+  file.file_ = Handle(file.check(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access), "the header"));
+  file.reserve(0);
+  return file;
+}
+
+void File::reserve(std::size_t bytes) {
+  hsize_t used = 0;
+  if (file_ >= 0) check(H5Fget_filesize(file_, &used), "the header");
+  const int descriptor = ::open(path_.c_str(), O_RDWR | O_CLOEXEC);
+  if (descriptor < 0) fail_to_write(name_, errno);
+  const int code =
+      ::posix_fallocate(descriptor, static_cast<off_t>(used), static_cast<off_t>(bytes + room_for_metadata));
+  ::close(descriptor);
+  if (code != 0 && code != EOPNOTSUPP && code != EINVAL) fail_to_write(name_, code);
+}
+
+void File::close() {
+  const Quiet quiet;
+  hsize_t used = 0;
+  check(H5Fflush(file_, H5F_SCOPE_LOCAL), "the last data");
+  check(H5Fget_filesize(file_, &used), "the header");
+  check(H5Fclose(file_.release()), "the last data");
+  if (::truncate(path_.c_str(), static_cast<off_t>(used)) != 0) fail_to_write(name_, errno);
+}
+
+bool File::has(const std::string& object) const {
+  const Quiet quiet;
+  return check(H5LTpath_valid(file_, object.c_str(), false), object) > 0;
+}
+
+std::vector<std::string> File::members(const std::string& group) const {
+  std::vector<std::string> names;
+  if (!has(group)) return names;
+  const Quiet quiet;
+  const auto keep = [](hid_t, const char* name, const H5L_info_t*, void* out) -> herr_t {
+    static_cast<std::vector<std::string>*>(out)->emplace_back(name);
+    return 0;
+  };
+  check(H5Literate_by_name(file_, group.c_str(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, keep, &names, H5P_DEFAULT),
+        group);
+  std::ranges::sort(names);
+  return names;
+}
+
+Handle File::open_dataset(const std::string& dataset) const {
+  require(has(dataset), name_, " has no dataset ", cited(dataset));
+  return Handle(check(H5Dopen2(file_, dataset.c_str(), H5P_DEFAULT), dataset));
+}
+
+Shape File::shape(const std::string& dataset) const {
+  const Quiet quiet;
+  const Handle space(check(H5Dget_space(open_dataset(dataset)), dataset));
+  Shape lengths(check(H5Sget_simple_extent_ndims(space), dataset));
+  check(H5Sget_simple_extent_dims(space, lengths.data(), nullptr), dataset);
+  return lengths;
+}
+
+std::size_t File::count(const std::string& dataset, std::size_t limit) const {
+  double values = 1;
+  for (const hsize_t length : shape(dataset)) values *= static_cast<double>(length);
+  require(values <= static_cast<double>(limit), name_, ": ", cited(dataset), " has more than the ", limit,
+          " values allowed");
+  return static_cast<std::size_t>(values);
+}
+
+std::vector<double> File::read(const std::string& dataset, std::size_t limit) const {
+  const Quiet quiet;
+  std::vector<double> values(count(dataset, limit));
+  if (values.empty()) return values;
+  check(H5Dread(open_dataset(dataset), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), dataset);
+  return values;
+}
+
+Handle File::text_type(std::size_t size) const {
+  Handle type(check(H5Tcopy(H5T_C_S1), "a text"));
+  check(H5Tset_size(type, std::max<std::size_t>(size, 1)), "a text");
+  check(H5Tset_strpad(type, H5T_STR_NULLPAD), "a text");
+  check(H5Tset_cset(type, H5T_CSET_UTF8), "a text");
+  return type;
+}
+
+std::vector<std::string> File::read_texts(const std::string& dataset) const {
+  const Quiet quiet;
+  const Handle data = open_dataset(dataset);
+  const std::size_t size = std::max<std::size_t>(H5Tget_size(Handle(check(H5Dget_type(data), dataset))), 1);
+  std::vector<std::string> texts(count(dataset, most_text / (size + sizeof(std::string))));
+  std::string bytes(texts.size() * size, '\0');
+  check(H5Dread(data, text_type(size), H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()), dataset);
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    texts[i] = bytes.substr(i * size, size);
+    texts[i].erase(texts[i].find_last_not_of('\0') + 1);
+  }
+  return texts;
+}
+
+std::optional<std::string> File::attribute(const std::string& object, const std::string& name) const {
+  const Quiet quiet;
+  if (check(H5Aexists_by_name(file_, object.c_str(), name.c_str(), H5P_DEFAULT), name) == 0) return std::nullopt;
+  const Handle held(check(H5Aopen_by_name(file_, object.c_str(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT), name));
+  const Handle type(check(H5Aget_type(held), name));
+  const Handle space(check(H5Aget_space(held), name));
+  if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(space) != 1) return std::nullopt;
+  if (H5Tis_variable_str(type) > 0) {  // As h5py writes them.
+    char* letters = nullptr;
+    check(H5Aread(held, type, static_cast<void*>(&letters)), name);
+    std::string value = letters == nullptr ? "" : letters;
+    H5free_memory(letters);
+    return value;
+  }
+  std::string value(H5Tget_size(type), '\0');
+  check(H5Aread(held, type, value.data()), name);
+  return value.substr(0, value.find('\0'));
+}
+
+void File::store(const std::string& dataset, const Shape& shape, hid_t stored, hid_t held,
+                 std::span<const std::byte> bytes) {
+  reserve(bytes.size());
+  const Handle space(check(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr), dataset));
+  require(H5Sget_simple_extent_npoints(space) * H5Tget_size(held) == bytes.size(), "the values of ", dataset,
+          " do not fit its shape");
+  const Handle links(H5Pcreate(H5P_LINK_CREATE)), creation(H5Pcreate(H5P_DATASET_CREATE));
+  check(H5Pset_create_intermediate_group(links, 1), dataset);
+  check(H5Pset_obj_track_times(creation, false), dataset);
+  Handle data(check(H5Dcreate2(file_, dataset.c_str(), stored, space, links, creation, H5P_DEFAULT), dataset));
+  if (!bytes.empty()) check(H5Dwrite(data, held, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()), dataset);
+  check(H5Dclose(data.release()), dataset);
+}
+
+void File::write(const std::string& dataset, const Shape& shape, std::span<const double> values, hid_t stored) {
+  const Quiet quiet;
+  store(dataset, shape, stored, H5T_NATIVE_DOUBLE, std::as_bytes(values));
+}
+
+void File::write_texts(const std::string& dataset, const Shape& shape, std::span<const std::string> texts) {
+  const Quiet quiet;
+  std::size_t size = 1;
+  for (const std::string& each : texts) size = std::max(size, each.size());
+  std::string bytes;
+  for (const std::string& each : texts) bytes.append(each).append(size - each.size(), '\0');
+  const Handle type = text_type(size);
+  store(dataset, shape, type, type, std::as_bytes(std::span(bytes)));
+}
+
+void File::set_attribute(const std::string& object, const std::string& name, const std::string& value) {
+  const Quiet quiet;
+  const Handle type = text_type(value.size()), space(H5Screate(H5S_SCALAR));
+  const Handle held(
+      check(H5Acreate_by_name(file_, object.c_str(), name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT),
+            name));
+  check(H5Awrite(held, type, value.c_str()), name);
+}
+
+void File::make_scale(const std::string& dataset) {
+  const Quiet quiet;
+  check(H5DSset_scale(open_dataset(dataset), dataset.substr(dataset.rfind('/') + 1).c_str()), dataset);
+}
+
+void File::attach_scales(const std::string& dataset, std::span<const std::string> scales) {
+  const Quiet quiet;
+  for (unsigned axis = 0; axis < scales.size(); ++axis) {
+    check(H5DSattach_scale(open_dataset(dataset), open_dataset(scales[axis]), axis), dataset);
+  }
+}
+
+}  // namespace airfilm::io::hdf5

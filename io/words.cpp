@@ -1,0 +1,62 @@
+#include "io/words.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace airfilm::io {
+namespace {
+
+constexpr std::size_t longest_citation = 60;
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 0; j < to.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == to[j] ? 0 : 2);
+      diagonal = row[j + 1];
+      row[j + 1] = std::min({replaced, row[j] + 1, row[j + 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string printable(std::string_view words) {
+  constexpr std::string_view hex = "0123456789abcdef";
+  std::string out;
+  for (const char letter : words) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (code < 0x20 || code == 0x7f) {
+      out += {'\\', 'x', hex[code / 16], hex[code % 16]};
+    } else {
+      out += letter;
+    }
+  }
+  return out;
+}
+
+std::string cited(std::string_view words) {
+  std::size_t end = std::min(words.size(), longest_citation);
+  while (end > 0 && end < words.size() && (words[end] & 0xc0) == 0x80) --end;  // Keep a UTF-8 sequence whole.
+  return text("'", printable(words.substr(0, end)), end < words.size() ? "...'" : "'");
+}
+
+std::string lower_case(std::string_view words) {
+  std::string out(words);
+  for (char& letter : out) letter = std::tolower(letter, std::locale::classic());
+  return out;
+}
+
+std::string nearest(std::string_view word, std::span<const std::string> candidates) {
+  const std::string wanted = lower_case(word.substr(0, longest_citation));
+  return *std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
+    const std::string known = lower_case(candidate.substr(0, longest_citation));
+    return static_cast<double>(edit_distance(wanted, known)) / static_cast<double>(wanted.size() + known.size() + 1);
+  });
+}
+
+}  // namespace airfilm::io
