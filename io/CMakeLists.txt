@@ -13,6 +13,11 @@ airfilm_library(io
   case/read_keys.cpp
   case/schema.cpp
   case/write_keys.cpp
+  cml/blocks.cpp
+  cml/geometry.cpp
+  cml/import.cpp
+  cml/lines.cpp
+  cml/run.cpp
   storage/files.cpp
   storage/hdf5.cpp
   units/quantity.cpp

@@ -1,0 +1,76 @@
+#include <map>
+#include <utility>
+
+#include "airfilm/cml.hpp"
+#include "io/cml/files.hpp"
+#include "io/storage/files.hpp"
+
+namespace airfilm::cml {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t largest_file = 1 << 20, largest_map = 16 << 20;
+constexpr std::size_t most_heights = 1 << 24;
+
+/// A folder's files, by their names in lower case.
+class Folder {
+ public:
+  explicit Folder(const fs::path& path) : path_(path) {
+    std::error_code error;
+    for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
+      files_.emplace(io::lower_case(entry->path().filename().string()), entry->path());
+    }
+    require(!error, "cannot open the folder ", io::printable(path.string()), ": ", error.message());
+  }
+
+  bool has(const std::string& name) const { return files_.contains(name); }
+  const std::vector<fs::path>& inputs() const { return inputs_; }
+
+  template <class Reader>
+  auto read(const std::string& name, std::size_t limit, const Reader& reader) {
+    require(has(name), "the folder ", io::printable(path_.string()), " has no ", name);
+    require(files_.count(name) == 1, "the folder ", io::printable(path_.string()), " has ", name,
+            " in more than one letter case");
+    const fs::path& path = inputs_.emplace_back(files_.find(name)->second);
+    const std::string shown = io::printable(path.string()), contents = io::read_file(path, limit);
+    return reader(split_lines(shown, contents));
+  }
+
+ private:
+  fs::path path_;
+  std::multimap<std::string, fs::path> files_;
+  std::vector<fs::path> inputs_;
+};
+
+std::vector<HeightMap> read_height_maps(Folder& folder, Remarks& remarks) {
+  std::vector<HeightMap> maps;
+  std::size_t heights = 0;
+  for (int number = 1; number < 100; ++number) {
+    const std::string name = text("usergeom", number / 10, number % 10, ".dat");
+    if (!folder.has(name)) continue;
+    if (number == std::ssize(maps) + 1) {
+      maps.push_back(folder.read(name, largest_map, read_height_map));
+      heights += maps.back().heights.size();
+      require(heights <= most_heights, "the Usergeom files hold more than the limit of ", most_heights, " heights");
+    } else {
+      remarks.note(text("left out ", name, ", as CMLAir does, because number ", maps.size() + 1, " is missing"));
+    }
+  }
+  return maps;
+}
+
+}  // namespace
+
+Import import_folder(const fs::path& path, const Options& options) {
+  Folder folder(path);
+  Remarks remarks(options);
+  Slider slider = folder.read("rail.dat", largest_file, [&](const auto& lines) { return read_slider(lines, remarks); });
+  slider.height_maps = read_height_maps(folder, remarks);
+  Case problem = folder.read("run.dat", largest_file,
+                             [&](const auto& lines) { return read_run(lines, std::move(slider), remarks); });
+  io::located([&] { return io::printable(path.string()); }, [&] { check(problem); });
+  return {std::move(problem), remarks.notes(), folder.inputs()};
+}
+
+}  // namespace airfilm::cml

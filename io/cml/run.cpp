@@ -1,0 +1,226 @@
+#include <numbers>
+#include <optional>
+#include <utility>
+
+#include "io/cml/files.hpp"
+
+namespace airfilm::cml {
+namespace {
+
+constexpr double gravity = 9.81;  // CMLAir's own value.
+constexpr int most = 1'000'000;
+
+bool is_on(const Line& line, double value, std::string_view name) { return line.whole(value, 0, 1, name) == 1; }
+
+/// The Additional Parameters, which go by name and are each optional.
+struct Extras {
+  std::optional<bool> output_shear, use_imf, use_standard_air, do_humidity;
+  std::optional<double> temperature, humidity;  ///< °C and %.
+
+  /// Returns whether it knows the name.
+  bool set(const std::string& name, double value, const Line& line) {
+    const auto take = [&](auto& field, auto given) {
+      line.require(!field, name, " is given twice");
+      field = given;
+      return true;
+    };
+    if (name == "output_shear") return take(output_shear, value != 0);
+    if (name == "use_imf") return take(use_imf, is_on(line, value, name));
+    if (name == "use_standard_air") return take(use_standard_air, is_on(line, value, name));
+    if (name == "do_humidity") return take(do_humidity, is_on(line, value, name));
+    if (name == "temperature") return take(temperature, value);
+    if (name == "humidity") return take(humidity, value);
+    return false;
+  }
+};
+
+Extras read_extras(Block* block, Remarks& remarks) {
+  Extras extras;
+  while (block != nullptr && !block->done()) {
+    const Line labels = block->next("");
+    labels.require(labels.is_label(), "expected the names of parameters, not more numbers");
+    std::vector<std::string_view> names = labels.words();
+    std::erase_if(names, [](std::string_view unit) { return unit.starts_with('('); });
+    const std::vector<double> values = block->record(names.size(), "the values of " + io::cited(labels.content));
+    for (std::size_t k = 0; k < names.size(); ++k) {
+      const std::string name = io::lower_case(names[k].substr(0, names[k].find('(')));
+      if (!extras.set(name, values[k], block->line())) remarks.unknown(labels, "parameter " + io::cited(names[k]));
+    }
+  }
+  return extras;
+}
+
+/// Returns whether the slider flies.
+bool read_solution_control(Block& block, Case& problem, Remarks& remarks) {
+  const auto values = block.fields({"istiff", "isolv", "ioldg", "iadpt"});
+  const Line& line = block.line();
+  problem.analysis.stiffness = is_on(line, values[0], "istiff");
+  const int job = line.whole(values[1], 0, 3, "isolv");
+  line.require(job < 2, "isolv = ", job, job == 2 ? " (geometry only)" : " (a fit to measured gaps)",
+               " is not supported; use 0 for a fixed attitude or 1 for flying");
+  if (values[2] != 0) remarks.note(line.says("the stored grid (ioldg) is not read; airfilm places the nodes"));
+  if (values[3] == 0) remarks.note(line.says("the grid is adapted to the pressure, although iadpt is 0"));
+  return job == 1;
+}
+
+/// Returns the altitude.
+double read_runs(Block& block, bool altitude_acts, Disk& disk, Remarks& remarks) {
+  const auto counts = block.fields({"irad", "irpm", "ialt"});
+  const Line line = block.line();
+  const int radii = line.whole(counts[0], 1, most, "the number of radii");
+  const int speeds = line.whole(counts[1], 1, most, "the number of speeds");
+  const int altitudes = line.whole(counts[2], 0, most, "the number of altitudes");
+  const std::pair<int, const char*> lists[] = {
+      {radii, "radii"}, {speeds, "speeds"}, {altitude_acts ? altitudes : 0, "altitudes"}};
+  for (const auto& [count, name] : lists) {
+    line.require(count <= 1, "a list of ", count, " ", name, " is not supported; give one");
+  }
+
+  disk.radius = block.labelled_list(radii, "the radii")[0];
+  disk.skew = block.labelled_list(radii, "the skews")[0] * (std::numbers::pi / 180);
+  disk.rotation = block.labelled_list(speeds, "the speeds")[0] * (std::numbers::pi / 30);
+  if (altitudes == 0 && block.done()) return 0;
+  const std::vector<double> heights = block.labelled_list(altitudes, "the altitudes");
+  if (!altitude_acts && altitudes > 0) remarks.note(line.says("altitudes are ignored, as use_standard_air is 0"));
+  return altitude_acts && altitudes > 0 ? heights[0] : 0;
+}
+
+Gas read_air(Block& block, const Extras& extras, double altitude, Remarks& remarks) {
+  const auto values = block.fields({"p0", "al", "vis"});
+  const double temperature = extras.temperature ? *extras.temperature + 273.15 : Gas::room_temperature;
+  Gas gas{
+      .ambient_pressure = values[0], .viscosity = values[2], .mean_free_path = values[1], .temperature = temperature};
+  if (extras.use_standard_air.value_or(true)) {
+    gas = io::located([&] { return text(block.line().file); },
+                      [&] { return Gas::air(Gas::pressure_at_altitude(altitude), temperature); });
+    remarks.note(block.line().says(
+        "standard air at ", altitude, " m replaces these Air Parameters, as ",
+        extras.use_standard_air ? "use_standard_air is 1" : "CMLAir takes an absent use_standard_air for 1"));
+  }
+  if (extras.do_humidity.value_or(false)) {
+    block.line().require(extras.humidity.has_value(), "do_humidity is 1, but the file gives no humidity");
+    gas.humidity = extras.humidity.value_or(0) / 100;
+  }
+  return gas;
+}
+
+Suspension read_load(Block& block, const Slider& slider) {
+  const auto load = block.fields({"f0", "xf0", "yf0", "psa", "rsa", "usestiff"}, {0, 0, 0});
+  const bool has_springs = is_on(block.line(), load[5], "usestiff");
+  const auto torques = has_springs ? block.fields({"xfs", "yfs", "emax", "skp", "skr"}) : block.fields({"xfs", "yfs"});
+  Suspension suspension{.load = load[0] * gravity,
+                        .load_point = Point{slider.middle().x + load[1], slider.middle().y + load[2]}};
+  if (has_springs) {
+    suspension.static_pitch = load[3];
+    suspension.static_roll = load[4];
+    suspension.pitch_stiffness = torques[3];
+    suspension.roll_stiffness = torques[4];
+  } else {
+    suspension.pitch_torque = torques[0] / 1e6;
+    suspension.roll_torque = torques[1] / 1e6;
+  }
+  return suspension;
+}
+
+/// Only the node counts carry over: the rest steers CMLAir's own mesher.
+void read_grid(Blocks& blocks, Grid& grid, Remarks& remarks) {
+  Block& control = blocks.at("Grid Control");
+  const auto counts = control.fields({"nx", "ny"});
+  grid.nodes = {control.line().whole(counts[0], 3, most, "nx"), control.line().whole(counts[1], 3, most, "ny")};
+  control.skip();
+  if (Block* adaptive = blocks.find("Adaptive Grid")) adaptive->skip();
+  for (const char* title : {"Mesh Refinement in X Direction", "Mesh Refinement in Y Direction"}) {
+    Block* block = blocks.find(title);
+    if (block == nullptr) continue;
+    if (block->fields({"the number of regions"})[0] != 0) {
+      remarks.note(block->line().says("the regions of ", title, " are left out; airfilm places the nodes"));
+    }
+    block->skip();
+  }
+}
+
+void read_reynolds_equation(Block& block, Case& problem) {
+  const auto values = block.fields({"ischeme", "imodel", "akmax", "beta", "gamma", "accommodation"}, {0, 0, 0, 1});
+  const std::map<double, Rarefaction> models{{0, Rarefaction::continuum},
+                                             {1, Rarefaction::first_order},
+                                             {2, Rarefaction::second_order},
+                                             {3, Rarefaction::fukui_kaneko},
+                                             {4, Rarefaction::fukui_kaneko},
+                                             {5, Rarefaction::fukui_kaneko},
+                                             {15, Rarefaction::one_and_a_half_order}};
+  block.line().require(models.contains(values[1]), "the slip model imodel = ", values[1],
+                       " is not supported; use 0 to 5, or 15");
+  problem.gas.rarefaction = models.at(values[1]);
+  problem.forces.shear = {Shear::Model::cmlair, values[5]};
+}
+
+void read_partial_contact(Block& block, const Extras& extras, Forces& forces, Remarks& remarks) {
+  const Intermolecular usual;
+  const auto surface =
+      block.fields({"icmodel", "stdasp", "dnsasp", "ConstantA", "ConstantB"}, {usual.attraction, usual.repulsion});
+  const Line line = block.line();
+  const int model = line.whole(surface[0], 0, 3, "icmodel");
+  const auto asperity = block.fields({"rdsasp", "eyoung", "yldstr", "elecpot"}, {0});
+  const auto sliding = block.fields({"frcoe", "pratio"});
+
+  const bool is_rough = model == 1 || model == 2;
+  forces.voltage = asperity[3];
+  if (extras.use_imf.value_or(model == 3)) forces.intermolecular = {surface[3], is_rough ? 0 : surface[4]};
+  if (!is_rough) return;
+  if (surface[1] == 0 || surface[2] == 0 || asperity[0] == 0 || asperity[1] == 0) {
+    remarks.note(line.says("contact is off, as one of stdasp, dnsasp, rdsasp and eyoung is zero"));
+    return;
+  }
+  forces.contact = {.model = model == 1 ? Contact::Model::greenwood_williamson : Contact::Model::elastic_plastic,
+                    .roughness = surface[1],
+                    .asperity_density = surface[2],
+                    .asperity_radius = asperity[0],
+                    .modulus = asperity[1],
+                    .yield_strength = asperity[2],
+                    .poisson_ratio = sliding[1],
+                    .friction = sliding[0]};
+  remarks.note(
+      line.says("in contact the answer will differ from CMLAir's, which all but drops the moments of the "
+                "contact stress and mirrors the friction's y component"));
+}
+
+void refuse_sensitivities(Block& block) {
+  const auto refuse = [&](std::initializer_list<std::string_view> names) {
+    const auto increments = block.fields(names);
+    for (std::size_t k = 0; k < names.size(); ++k) {
+      block.line().require(increments[k] == 0, "the sensitivity to ", std::data(names)[k],
+                           " is not supported; set its increment to zero");
+    }
+  };
+  refuse({"crown", "camber", "twist"});
+  refuse({"taper length", "taper angle", "load"});
+  refuse({"pitch torque", "roll torque", "base recess"});
+  if (!block.done()) block.fields({"iwscale"});
+}
+
+}  // namespace
+
+Case read_run(std::span<const Line> lines, Slider slider, Remarks& remarks) {
+  Blocks blocks(lines);
+  const Extras extras = read_extras(blocks.find("Additional Parameters"), remarks);
+  // The last blocks are optional, so only what comes last tells a whole file from one that was cut short.
+  blocks.last_line().require(blocks.has_comments() || extras.humidity,
+                             "the file ends here, before its Comments; if it is whole, add the line ***Comments***");
+
+  Case problem{.slider = std::move(slider)};
+  const bool flies = read_solution_control(blocks.at("Solution Control"), problem, remarks);
+  const auto attitude = blocks.at("Initial Attitude").fields({"height", "pitch", "roll"});
+  problem.attitude = {attitude[0], attitude[1], attitude[2]};
+  const double altitude = read_runs(blocks.at("Runs"), extras.use_standard_air.value_or(true), problem.disk, remarks);
+  problem.gas = read_air(blocks.at("Air Parameters"), extras, altitude, remarks);
+  const Suspension suspension = read_load(blocks.at("Load Parameters"), problem.slider);
+  if (flies) problem.suspension = suspension;
+  read_grid(blocks, problem.grid, remarks);
+  read_reynolds_equation(blocks.at("Reynolds Equation"), problem);
+  read_partial_contact(blocks.at("Partial Contact"), extras, problem.forces, remarks);
+  if (Block* block = blocks.find("Sensitivities")) refuse_sensitivities(*block);
+  blocks.report_unread(remarks);
+  return problem;
+}
+
+}  // namespace airfilm::cml

@@ -1,0 +1,28 @@
+#pragma once
+
+// Reads the input files of CMLAir's static solver.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "airfilm/case.hpp"
+
+namespace airfilm::cml {
+
+struct Options {
+  /// Leave out, with a note, the blocks and parameters that airfilm does not know, instead of refusing them.
+  bool skip_unknown = false;
+};
+
+struct Import {
+  Case problem;
+  std::vector<std::string> notes;  ///< For the user: what was assumed, and where the answer will differ from CMLAir's.
+  std::vector<std::filesystem::path> inputs;  ///< The files that were read.
+};
+
+/// Converts a folder's rail.dat, run.dat and Usergeom files, whose names may be in any letter case.
+/// Throws Fault::bad_input, with the file and line, for a garbled file or a setting that airfilm cannot reproduce.
+Import import_folder(const std::filesystem::path& folder, const Options& options = {});
+
+}  // namespace airfilm::cml
