@@ -1,3 +1,4 @@
+find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -18,6 +19,10 @@ airfilm_library(io
   cml/import.cpp
   cml/lines.cpp
   cml/run.cpp
+  result/json.cpp
+  result/layout.cpp
+  result/result_file.cpp
+  result/summary.cpp
   storage/files.cpp
   storage/hdf5.cpp
   units/quantity.cpp
@@ -26,5 +31,5 @@ airfilm_library(io
 )
 target_link_libraries(airfilm_io
   PUBLIC airfilm::solver
-  PRIVATE hdf5::hdf5 hdf5::hdf5_hl nlohmann_json::nlohmann_json
+  PRIVATE fmt::fmt hdf5::hdf5 hdf5::hdf5_hl nlohmann_json::nlohmann_json
           $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

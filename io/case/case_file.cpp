@@ -34,7 +34,9 @@ CaseFile CaseFile::of(const Case& problem) {
 }
 
 CaseFile CaseFile::read(const std::filesystem::path& path, const Overrides& overrides) {
-  return parse(io::read_file(path, io::TreeLimits().bytes), overrides, path.string());
+  CaseFile file = parse(io::read_file(path, io::TreeLimits().bytes), overrides, path.string());
+  file.inputs.push_back(path);
+  return file;
 }
 
 CaseFile CaseFile::parse(std::string_view yaml, const Overrides& overrides, const std::string& name) {

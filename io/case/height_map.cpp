@@ -91,12 +91,13 @@ Rows read_dataset(const std::filesystem::path& path, const std::string& dataset,
   return rows;
 }
 
-void load(Source& source, HeightMap& map, const Reading& reading) {
+void load(Source& source, HeightMap& map, Reading& reading) {
   const auto& [file, dataset] = source.place;
   Rows& rows = source.rows;
   require(rows.empty() != (file.empty() && dataset.empty()), "give either `values` or a `file`");
   const Unit unit = parse_unit(source.unit);
   const std::filesystem::path path = file.empty() ? reading.path : reading.path.parent_path() / file;
+  if (!file.empty()) reading.inputs.push_back(path);
   if (rows.empty()) rows = dataset.empty() ? read_table(path, unit) : read_dataset(path, dataset, unit);
   require(rows.size() >= 2 && rows[0].size() >= 2, "a height map needs at least 2 rows of 2 values");
   const std::size_t columns = rows[0].size();
@@ -139,7 +140,7 @@ Block height_map_keys(HeightMap& map) {
                    {"dataset", Text{&source->place.dataset}, "The two-dimensional dataset in an HDF5 `file`."},
                    {"transposed", Flag{&source->transposed}, "Each row runs along y, and not along x."},
                    {"values", list(source->rows, row), "The rows themselves, in place of a `file`."}},
-          .after_reading = [source, &map](const Reading& reading) { load(*source, map, reading); },
+          .after_reading = [source, &map](Reading& reading) { load(*source, map, reading); },
           .before_writing = [source, &map](const Writing& writing) { unload(*source, map, writing); }};
 }
 

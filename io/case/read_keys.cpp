@@ -43,7 +43,7 @@ bool removed(const Node& node) { return node.kind == Kind::null && node.overridd
 /// When a read throws, `place` tells where it stood.
 class Reader {
  public:
-  explicit Reader(const Reading& reading) : reading_(reading) {}
+  explicit Reader(Reading& reading) : reading_(reading) {}
 
   std::string place() const {
     const bool overridden = !trail_.empty() && trail_.back().second->overridden();
@@ -181,7 +181,7 @@ class Reader {
     read(optional.value(), node);
   }
 
-  const Reading& reading_;
+  Reading& reading_;
   std::vector<std::pair<std::string, const Node*>> trail_;
 };
 
@@ -194,10 +194,11 @@ std::size_t find_key(const Block& block, const std::string& name) {
   refuse("unknown key ", cited(name), "; the nearest known key is '", nearest(name, key_names(block)), "'");
 }
 
-CaseFile read_keys(const Node& root, const Reading& reading) {
+CaseFile read_keys(const Node& root, Reading reading) {
   CaseFile file{.name = reading.name};
   Reader reader(reading);
   located([&] { return reader.place(); }, [&] { reader.read(case_keys(file), root); });
+  file.inputs = std::move(reading.inputs);
   return file;
 }
 

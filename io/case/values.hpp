@@ -29,6 +29,7 @@ struct MapPlace {
 struct Reading {
   std::string name;            ///< For messages.
   std::filesystem::path path;  ///< Other files lie relative to it, and a dataset with no file lies in it.
+  std::vector<std::filesystem::path> inputs;  ///< Collects those files.
 };
 
 struct Writing {
@@ -80,7 +81,7 @@ struct Choice {
 struct Block {
   std::vector<Key> keys;
   bool listed = false;  ///< Written as a list of the values, such as [x, y].
-  std::function<void(const Reading&)> after_reading;
+  std::function<void(Reading&)> after_reading;
   std::function<void(const Writing&)> before_writing;
 };
 
@@ -169,7 +170,7 @@ Block height_map_keys(HeightMap& map);
 /// The index of the key with this name. Throws Fault::bad_input, naming the nearest, if there is none.
 std::size_t find_key(const Block& block, const std::string& name);
 
-CaseFile read_keys(const Node& root, const Reading& reading);
+CaseFile read_keys(const Node& root, Reading reading);
 Node write_keys(CaseFile file, const Writing& writing);
 /// The text of a single value; empty for an absent one, a list or a block.
 std::string scalar_text(const Value& value);

@@ -1,6 +1,7 @@
 #include "io/storage/files.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +15,13 @@
 namespace airfilm::io {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// Leaves room for a suffix within a file name's 255 bytes.
+std::string stem_for_suffix(const fs::path& path) { return path.filename().string().substr(0, 230); }
+
+}  // namespace
 
 void require_readable(const fs::path& path) {
   std::error_code ignored;
@@ -59,9 +67,7 @@ PendingFile::PendingFile(const fs::path& target) : target_(target) {
   } else if (errno != ENOENT || !target.has_filename()) {
     fail_to_write(target, errno);
   }
-  constexpr std::size_t longest_stem = 200;  // Leaves room for the suffix within a file name's 255 bytes.
-  path_ = target_.parent_path() /
-          text(target_.filename().string().substr(0, longest_stem), ".", std::random_device()(), ".partial");
+  path_ = target_.parent_path() / text(stem_for_suffix(target_), ".", std::random_device()(), ".partial");
   descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail_to_write(target, errno);
   if (replaces) ::fchmod(descriptor_, earlier.st_mode & 0777);  // A private file stays private.
@@ -83,6 +89,29 @@ void PendingFile::append(std::string_view bytes) {
 void PendingFile::commit() {
   if (::fsync(descriptor_) != 0 || ::rename(path_.c_str(), target_.c_str()) != 0) fail_to_write(target_, errno);
   path_.clear();
+}
+
+OutputClaim::OutputClaim(const fs::path& target) {
+  const fs::path real = PendingFile(target).target();
+  lock_ = real.parent_path() / text(".", stem_for_suffix(real), ".lock");
+  for (;;) {
+    descriptor_ = ::open(lock_.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) fail_to_write(lock_, errno);
+    // Any other failure is that of a file system without locks, where renaming still keeps each result whole.
+    if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      ::close(descriptor_);
+      throw Error(Fault::system,
+                  text("another run is writing ", target.string(), "; wait for it, or choose another name"));
+    }
+    struct stat held {};
+    if (::fstat(descriptor_, &held) != 0 || held.st_nlink > 0) return;
+    ::close(descriptor_);  // Its last holder removed it between our two calls.
+  }
+}
+
+OutputClaim::~OutputClaim() {
+  ::unlink(lock_.c_str());
+  ::close(descriptor_);
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

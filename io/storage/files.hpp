@@ -17,7 +17,7 @@ void require_distinct(const std::filesystem::path& output, const std::filesystem
 [[noreturn]] void fail_to_write(const std::filesystem::path& path, int code);
 
 /// A file that takes its name only when it is whole, so that no failure harms an earlier file of that name. Until then
-/// it has a unique name in the same folder. Of two that are committed under one name, the later stays.
+/// it has a unique name in the same folder.
 class PendingFile {
  public:
   /// Throws Fault::system if the folder takes no new file, or the target is not a plain file that may be written.
@@ -28,12 +28,29 @@ class PendingFile {
 
   /// Where to write. It exists, and is empty at first.
   const std::filesystem::path& path() const { return path_; }
+  /// The name that it will take, with a symbolic link followed.
+  const std::filesystem::path& target() const { return target_; }
   void append(std::string_view bytes);
   /// Flushes the file to the disk, and renames it.
   void commit();
 
  private:
   std::filesystem::path target_, path_;
+  int descriptor_ = -1;
+};
+
+/// While one lives, no other run can claim the same output. It locks a hidden file beside the target; the lock ends
+/// with its process, so a killed run blocks nothing.
+class OutputClaim {
+ public:
+  /// Throws Fault::system if the target cannot be written, or is claimed.
+  explicit OutputClaim(const std::filesystem::path& target);
+  OutputClaim(const OutputClaim&) = delete;
+  OutputClaim& operator=(const OutputClaim&) = delete;
+  ~OutputClaim();
+
+ private:
+  std::filesystem::path lock_;
   int descriptor_ = -1;
 };
 

@@ -30,7 +30,8 @@ struct CaseFile {
   Case stated;  ///< Of its gas, the pressure, viscosity and mean free path are ignored in favour of `gas`.
   StatedGas gas;
   std::string point_unit;
-  std::string name;  ///< Starts each error's message.
+  std::string name;                           ///< Starts each error's message.
+  std::vector<std::filesystem::path> inputs;  ///< The files that were read.
 
   /// A file that resolves to exactly this case.
   static CaseFile of(const Case& problem);

@@ -1,0 +1,106 @@
+#include "io/result/layout.hpp"
+
+namespace airfilm::io {
+namespace {
+
+using Cells = std::vector<Variable::Cell>;
+
+constexpr std::size_t most_iterations = 10'000'000;
+
+/// One member of each item.
+template <class Items, class Member>
+Cells each(Items& items, Member member) {
+  Cells cells;
+  for (auto& item : items) cells.emplace_back(member(item));
+  return cells;
+}
+
+Cells entries(std::optional<Matrix3>& matrix) {
+  Cells cells;
+  if (!matrix) return cells;
+  for (auto& row : *matrix) {
+    for (double& entry : row) cells.emplace_back(&entry);
+  }
+  return cells;
+}
+
+Cells if_present(std::optional<double>& value) { return value ? Cells{&*value} : Cells{}; }
+
+}  // namespace
+
+std::vector<Axis> result_axes(const Result& result) {
+  const std::vector<std::string> motions{"z", "pitch", "roll"};
+  std::vector<std::string> forces, points;
+  for (const auto& named : result.forces) forces.push_back(named.first);
+  for (const Probe& probe : result.points_of_interest) points.push_back(probe.name);
+  return {{"force", "the source of a force", forces},
+          {"point", "a point of interest", points},
+          {"row", "the motion on which a force does work", motions},
+          {"column", "the motion that causes it", motions},
+          {"iteration", "Newton step", {}, result.history.size()}};
+}
+
+// clang-format off
+std::vector<Variable> result_variables(Result& result) {
+  const auto forces = [&](double Force::*member) {
+    return each(result.forces, [member](auto& named) { return &(named.second.*member); });
+  };
+  auto& points = result.points_of_interest;
+  auto& history = result.history;
+  const std::string mixed = "N/m, N/rad, N or N m/rad";
+  std::vector<Variable> variables{
+    {"residual", "1", "largest net flow out of a cell, over its gross flow", {&result.residual}},
+    {"error_estimate", "1", "estimated relative discretisation error", if_present(result.error_estimate)},
+    {"height", "m", "height of the zero-recess plane at the middle of the trailing edge", {&result.attitude.height}},
+    {"pitch", "rad", "pitch", {&result.attitude.pitch}},
+    {"roll", "rad", "roll", {&result.attitude.roll}},
+    {"min_gap", "m", "smallest gap", {&result.min_gap.height}},
+    {"min_gap_x", "m", "x of the smallest gap", {&result.min_gap.at.x}},
+    {"min_gap_y", "m", "y of the smallest gap", {&result.min_gap.at.y}},
+    {"load", "N", "integral of the gauge pressure", {&result.load}},
+    {"negative_load", "N", "integral of the gauge pressure where it is negative", {&result.negative_load}},
+    {"center_of_force_x", "m", "x of the centre of the load", {&result.center_of_force.x}},
+    {"center_of_force_y", "m", "y of the centre of the load", {&result.center_of_force.y}},
+    {"max_pressure", "Pa", "largest absolute pressure", {&result.max_pressure}},
+    {"min_pressure", "Pa", "smallest absolute pressure", {&result.min_pressure}},
+    {"solve_seconds", "s", "time from the case to the result", {&result.seconds}},
+    {"stiffness", mixed, "stiffness of the film", entries(result.stiffness), {"row", "column"}},
+    {"total_stiffness", mixed, "stiffness of all forces and the suspension", entries(result.total_stiffness), {"row", "column"}},
+    {"force_normal", "N", "force away from the disk", forces(&Force::normal), {"force"}},
+    {"force_x", "N", "force along x", forces(&Force::x), {"force"}},
+    {"force_y", "N", "force along y", forces(&Force::y), {"force"}},
+    {"force_pitch_moment", "N m", "pitch moment about the load point", forces(&Force::pitch_moment), {"force"}},
+    {"force_roll_moment", "N m", "roll moment about the load point", forces(&Force::roll_moment), {"force"}},
+    {"point_x", "m", "x of the point", each(points, [](Probe& probe) { return &probe.at.x; }), {"point"}},
+    {"point_y", "m", "y of the point", each(points, [](Probe& probe) { return &probe.at.y; }), {"point"}},
+    {"point_gap", "m", "gap at the point", each(points, [](Probe& probe) { return &probe.gap; }), {"point"}},
+    {"point_pressure", "Pa", "absolute pressure at the point", each(points, [](Probe& probe) { return &probe.pressure; }), {"point"}},
+    {"history_nx", "1", "nodes along x", each(history, [](Iteration& step) { return &step.nodes[0]; }), {"iteration"}},
+    {"history_ny", "1", "nodes along y", each(history, [](Iteration& step) { return &step.nodes[1]; }), {"iteration"}},
+    {"history_cycles", "1", "multigrid cycles or ADI sweeps", each(history, [](Iteration& step) { return &step.cycles; }), {"iteration"}},
+    {"history_residual", "1", "residual before the step", each(history, [](Iteration& step) { return &step.residual; }), {"iteration"}},
+    {"history_load", "N", "load before the step", each(history, [](Iteration& step) { return &step.load; }), {"iteration"}},
+    {"history_height", "m", "height before the step", each(history, [](Iteration& step) { return &step.attitude.height; }), {"iteration"}},
+    {"history_pitch", "rad", "pitch before the step", each(history, [](Iteration& step) { return &step.attitude.pitch; }), {"iteration"}},
+    {"history_roll", "rad", "roll before the step", each(history, [](Iteration& step) { return &step.attitude.roll; }), {"iteration"}},
+  };
+  std::erase_if(variables, [](const Variable& variable) { return variable.cells.empty(); });
+  return variables;
+}
+// clang-format on
+
+Result result_shaped_like(const hdf5::File& file) {
+  const auto labels = [&](const char* axis) {
+    return file.has(axis) ? file.read_texts(axis) : std::vector<std::string>();
+  };
+  Result result;
+  if (file.has("error_estimate")) result.error_estimate.emplace();
+  if (file.has("stiffness")) result.stiffness.emplace();
+  if (file.has("total_stiffness")) result.total_stiffness.emplace();
+  for (const std::string& name : labels("force")) result.forces[name] = {};
+  for (const std::string& name : labels("point")) result.points_of_interest.push_back({name});
+  if (file.has("iteration")) result.history.resize(file.read("iteration", most_iterations).size());
+  return result;
+}
+
+}  // namespace airfilm::io

@@ -1,0 +1,201 @@
+#include "airfilm/result_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "io/case/values.hpp"
+#include "io/result/layout.hpp"
+#include "io/storage/files.hpp"
+#include "io/words.hpp"
+
+namespace airfilm {
+namespace io {
+namespace {
+
+using hdf5::File;
+
+constexpr char format_name[] = "airfilm result";
+constexpr std::string_view stress_prefix = "stress_";
+constexpr std::size_t most_nodes_on_an_axis = 1 << 24;
+/// A case that was built in code may be larger than a case file.
+constexpr TreeLimits stored_case_limits{.bytes = 128 << 20, .values = 4'000'000};
+
+struct Description {
+  std::string name, unit, meaning;
+};
+
+void write_dataset(File& file, const Description& about, const std::vector<std::string>& axes,
+                   std::span<const double> values, hid_t stored = H5T_IEEE_F64LE) {
+  hdf5::Shape shape;
+  for (const std::string& axis : axes) shape.push_back(axis == about.name ? values.size() : file.shape(axis).at(0));
+  file.write(about.name, shape, values, stored);
+  file.set_attribute(about.name, "units", about.unit);
+  file.set_attribute(about.name, "long_name", about.meaning);
+  if (axes == std::vector{about.name}) {
+    file.make_scale(about.name);
+  } else {
+    file.attach_scales(about.name, axes);
+  }
+}
+
+void write_axis(File& file, const Axis& axis) {
+  if (axis.labels.empty()) {
+    std::vector<double> counts(axis.size);
+    std::iota(counts.begin(), counts.end(), 0);
+    write_dataset(file, {axis.name, "1", axis.meaning}, {axis.name}, counts, H5T_STD_I32LE);
+    return;
+  }
+  file.write_texts(axis.name, {axis.size}, axis.labels);
+  file.set_attribute(axis.name, "long_name", axis.meaning);
+  file.make_scale(axis.name);
+}
+
+void write_values(File& file, Result result) {
+  write_dataset(file, {"x", "m", "distance from the leading edge"}, {"x"}, result.x);
+  write_dataset(file, {"y", "m", "distance from the inner edge"}, {"y"}, result.y);
+  const std::vector<Axis> axes = result_axes(result);
+  for (const Variable& variable : result_variables(result)) {
+    for (const Axis& axis : axes) {
+      if (std::ranges::count(variable.axes, axis.name) > 0 && !file.has(axis.name)) write_axis(file, axis);
+    }
+    std::vector<double> values;
+    for (const auto& cell : variable.cells)
+      values.push_back(std::visit([](auto* held) -> double { return *held; }, cell));
+    const bool whole = std::holds_alternative<int*>(variable.cells.front());
+    write_dataset(file, {variable.name, variable.unit, variable.meaning}, variable.axes, values,
+                  whole ? H5T_STD_I32LE : H5T_IEEE_F64LE);
+  }
+}
+
+/// Calls `visit` with each map's description and values. `Held` is Maps or const Maps.
+template <class Held, class Visit>
+void for_each_map(Held& maps, const Visit& visit) {
+  visit({"pressure", "Pa", "absolute pressure"}, maps.pressure);
+  visit({"gap", "m", "gap"}, maps.gap);
+  visit({"flow_x", "Pa m2 s-1", "flow of pressure times gap, along x"}, maps.flow_x);
+  visit({"flow_y", "Pa m2 s-1", "flow of pressure times gap, along y"}, maps.flow_y);
+  for (auto& [name, values] : maps.stresses) visit({text(stress_prefix, name), "Pa", name + " stress"}, values);
+}
+
+/// The case is YAML in an attribute, whose height maps name datasets of the same file.
+void write_case(File& file, const Case& problem) {
+  int maps = 0;
+  const auto store_map = [&](const HeightMap& map) {
+    const std::string name = text("/height_maps/map_", maps++);
+    file.write(name, {static_cast<hsize_t>(map.ny), static_cast<hsize_t>(map.nx)}, map.heights);
+    file.set_attribute(name, "units", "m");
+    return std::optional(MapPlace{.dataset = name});
+  };
+  const std::string yaml = print_tree(write_keys(CaseFile::of(problem), {.defaults = true, .store_map = store_map}));
+  file.reserve(2 * yaml.size());
+  file.set_attribute("/", "case", yaml);
+}
+
+class ResultReader {
+ public:
+  explicit ResultReader(const std::filesystem::path& path)
+      : path_(path), name_(printable(path.string())), file_(File::open(path)) {}
+
+  StoredResult read() const {
+    require(file_.attribute("/", "format") == format_name, name_, " is an HDF5 file, but not a result of airfilm");
+    const std::string format = attribute("format_version");
+    require(format == text(result_format_version), name_, " has the format version ", cited(format),
+            ", and this airfilm reads version ", result_format_version, "; use a later airfilm");
+    StoredResult stored{problem(), result()};
+    stored.maps = maps({stored.result.y.size(), stored.result.x.size()});
+    stored.provenance = {attribute("backend"), attribute("device"), attribute("airfilm_version")};
+    return stored;
+  }
+
+ private:
+  std::string attribute(const std::string& key) const {
+    std::optional<std::string> value = file_.attribute("/", key);
+    if (!value) refuse(name_, " is damaged: it lacks the attribute '", key, "'");
+    return *std::move(value);
+  }
+
+  Case problem() const {
+    const std::string place = "the case in " + name_;
+    return read_keys(parse_tree(attribute("case"), place, stored_case_limits), {place, path_}).resolve();
+  }
+
+  std::vector<double> nodes(const std::string& axis) const {
+    std::vector<double> values = file_.read(axis, most_nodes_on_an_axis);
+    const auto falls = [](double a, double b) { return !(a < b) || !std::isfinite(b - a); };
+    require(values.size() >= 2 && std::ranges::adjacent_find(values, falls) == values.end(), name_,
+            " is damaged: its nodes along ", axis, " do not rise");
+    return values;
+  }
+
+  Result result() const {
+    Result result = result_shaped_like(file_);
+    result.x = nodes("x");
+    result.y = nodes("y");
+    for (const Variable& variable : result_variables(result)) {
+      const std::vector<double> values = file_.read(variable.name, variable.cells.size());
+      require(values.size() == variable.cells.size(), name_, " is damaged: '", variable.name, "' has too few values");
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        if (auto* const* real = std::get_if<double*>(&variable.cells[i])) {
+          **real = values[i];
+        } else {
+          require(std::abs(values[i]) <= std::numeric_limits<int>::max(), name_, " is damaged: '", variable.name,
+                  "' is no count");
+          *std::get<int*>(variable.cells[i]) = static_cast<int>(values[i]);
+        }
+      }
+    }
+    return result;
+  }
+
+  Maps maps(const hdf5::Shape& shape) const {
+    Maps maps;
+    for (const std::string& member : file_.members("/")) {
+      if (member.starts_with(stress_prefix)) maps.stresses[member.substr(stress_prefix.size())] = {};
+    }
+    for_each_map(maps, [&](const Description& about, std::vector<double>& values) {
+      if (about.name.starts_with("flow") && !file_.has(about.name)) return;
+      require(file_.shape(about.name) == shape, name_, " is damaged: ", cited(about.name), " does not fit its grid");
+      values = file_.read(about.name, shape[0] * shape[1]);
+    });
+    return maps;
+  }
+
+  std::filesystem::path path_;
+  std::string name_;
+  File file_;
+};
+
+}  // namespace
+}  // namespace io
+
+Provenance Provenance::of(const Device& device) {
+  return {device.backend == Backend::cuda ? "cuda" : "cpu", device.name(), std::string(airfilm::version())};
+}
+
+ResultWriter::ResultWriter(const std::filesystem::path& path)
+    : path_(path), claim_(std::make_unique<io::OutputClaim>(path)) {}
+ResultWriter::~ResultWriter() = default;
+
+void ResultWriter::write(const StoredResult& stored) const {
+  require(!stored.maps.pressure.empty() && !stored.maps.gap.empty(),
+          "a result file needs the maps of pressure and gap");
+  io::PendingFile pending(path_);
+  io::File file = io::File::create(pending.path(), path_.string());
+  file.set_attribute("/", "format", io::format_name);
+  file.set_attribute("/", "format_version", text(result_format_version));
+  file.set_attribute("/", "airfilm_version", stored.provenance.version);
+  file.set_attribute("/", "backend", stored.provenance.backend);
+  file.set_attribute("/", "device", stored.provenance.device);
+  io::write_case(file, stored.problem);
+  io::write_values(file, stored.result);
+  io::for_each_map(stored.maps, [&](const io::Description& about, const std::vector<double>& values) {
+    if (!values.empty()) io::write_dataset(file, about, {"y", "x"}, values);
+  });
+  file.close();
+  pending.commit();
+}
+
+StoredResult read_result(const std::filesystem::path& path) { return io::ResultReader(path).read(); }
+
+}  // namespace airfilm

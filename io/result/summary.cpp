@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include "airfilm/result_file.hpp"
+#include "io/words.hpp"
+
+namespace airfilm {
+namespace {
+
+constexpr double nano = 1e9, micro = 1e6, milli = 1e3, newtons_in_a_gram = 9.80665e-3;
+
+std::string line(std::string_view label, const std::string& words) { return fmt::format("{:<16} {}\n", label, words); }
+
+std::string place(const Point& at) { return fmt::format("({:.5g}, {:.5g}) um", at.x * micro, at.y * micro); }
+
+std::string solve_lines(const Case& problem, const Result& result, const Provenance& provenance) {
+  const std::string error = result.error_estimate
+                                ? fmt::format("estimated error {:.2g} % of the {}", *result.error_estimate * 100,
+                                              problem.suspension ? "gap" : "load")
+                                : "too few to estimate the error";
+  return line("Device", provenance.device) +
+         line("Grid", fmt::format("{} x {} nodes, {}", result.x.size(), result.y.size(), error)) +
+         line("Solve", fmt::format("{:.1f} ms, {} Newton steps, residual {:.1e}", result.seconds * milli,
+                                   result.history.size(), result.residual));
+}
+
+std::string film_lines(const Case& problem, const Result& result) {
+  const Attitude& attitude = result.attitude;
+  std::string lines =
+      line(problem.suspension ? "Flying attitude" : "Fixed attitude",
+           fmt::format("height {:.5g} nm, pitch {:.5g} urad, roll {:.5g} urad", attitude.height * nano,
+                       attitude.pitch * micro, attitude.roll * micro)) +
+      line("Minimum gap", fmt::format("{:.5g} nm at {}", result.min_gap.height * nano, place(result.min_gap.at))) +
+      line("Load",
+           fmt::format("{:.5g} mN ({:.5g} gf) at {}; negative part {:.5g} mN", result.load * milli,
+                       result.load / newtons_in_a_gram, place(result.center_of_force), result.negative_load * milli)) +
+      line("Pressure",
+           fmt::format("{:.5g} to {:.5g} kPa, absolute", result.min_pressure / milli, result.max_pressure / milli));
+  for (const Probe& probe : result.points_of_interest) {
+    lines += line("Point " + io::printable(probe.name),
+                  fmt::format("gap {:.5g} nm, pressure {:.5g} kPa at {}", probe.gap * nano, probe.pressure / milli,
+                              place(probe.at)));
+  }
+  return lines;
+}
+
+std::string force_row(const std::string& name, const Force& force) {
+  return line("  " + name,
+              fmt::format("{:>12.5g} {:>12.5g} {:>12.5g} {:>12.5g} {:>12.5g}", force.normal * milli,
+                          force.pitch_moment * micro, force.roll_moment * micro, force.x * milli, force.y * milli));
+}
+
+/// What the suspension puts on the slider, with the signs of the other forces.
+Force suspension_force(const Suspension& spring, const Attitude& attitude) {
+  return {.normal = -spring.load,
+          .pitch_moment = 0 - spring.pitch_torque - spring.pitch_stiffness * (spring.static_pitch - attitude.pitch),
+          .roll_moment = 0 - spring.roll_torque - spring.roll_stiffness * (spring.static_roll - attitude.roll)};
+}
+
+std::string balance_table(const Case& problem, const Result& result) {
+  std::string table = '\n' + line("Forces", fmt::format("{:>12} {:>12} {:>12} {:>12} {:>12}", "normal mN", "pitch uN*m",
+                                                        "roll uN*m", "x mN", "y mN"));
+  Force sum;
+  const auto add = [&](const std::string& name, const Force& force) {
+    table += force_row(name, force);
+    sum = {sum.normal + force.normal, sum.x + force.x, sum.y + force.y, sum.pitch_moment + force.pitch_moment,
+           sum.roll_moment + force.roll_moment};
+  };
+  for (const auto& [name, force] : result.forces) add(name, force);
+  if (problem.suspension) add("suspension", suspension_force(*problem.suspension, result.attitude));
+  return table + force_row("sum", sum);
+}
+
+std::string stiffness_table(std::string_view title, const Matrix3& matrix) {
+  constexpr const char* rows[] = {"  force N", "  pitch N*m", "  roll N*m"};
+  std::string table =
+      '\n' + line(title, fmt::format("{:>12} {:>12} {:>12}", "per m of z", "rad of pitch", "rad of roll"));
+  for (int i = 0; i < 3; ++i)
+    table += line(rows[i], fmt::format("{:>12.5g} {:>12.5g} {:>12.5g}", matrix[i][0], matrix[i][1], matrix[i][2]));
+  return table;
+}
+
+}  // namespace
+
+std::string result_summary(const Case& problem, const Result& result, const Provenance& provenance) {
+  std::string summary =
+      solve_lines(problem, result, provenance) + film_lines(problem, result) + balance_table(problem, result);
+  if (result.stiffness) summary += stiffness_table("Film stiffness", *result.stiffness);
+  return summary;
+}
+
+}  // namespace airfilm
