@@ -1,0 +1,12 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+
+airfilm_library(commands
+  command_line.cpp
+  compare.cpp
+  devices.cpp
+  init.cpp
+  run.cpp
+  verify.cpp
+)
+target_link_libraries(airfilm_commands PRIVATE airfilm::io airfilm::validation CLI11::CLI11 fmt::fmt)

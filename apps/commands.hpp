@@ -1,0 +1,45 @@
+#pragma once
+
+// The commands, each in a file of its name. They print their answer, and throw Error if they fail.
+
+#include <iostream>
+#include <optional>
+#include <string>
+
+#include "airfilm/case_file.hpp"
+#include "airfilm/device.hpp"
+
+namespace airfilm::cli {
+
+/// Progress and messages go to standard error.
+inline void tell(const std::string& message) { std::cerr << "airfilm: " + message + '\n'; }
+
+struct DeviceOptions {
+  std::string backend = "auto";
+  std::string device;  ///< If empty, AIRFILM_DEVICE decides.
+  int threads = 0;
+};
+/// Chooses the device, and tells which it is and why a GPU was passed over.
+Device choose_device(const DeviceOptions& options);
+void devices();
+
+struct RunOptions {
+  std::string input;
+  std::optional<std::string> output;
+  Overrides overrides;
+  DeviceOptions device;
+  bool json = false;
+};
+void run(const RunOptions& options);
+
+void verify(const std::string& path);
+
+struct CompareOptions {
+  std::string first, second;
+  std::string tolerance, pressure_tolerance, stiffness_tolerance;  ///< Empty for the default.
+};
+void compare(const CompareOptions& options);
+
+void init(const std::string& path);
+
+}  // namespace airfilm::cli

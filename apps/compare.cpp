@@ -1,0 +1,203 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "airfilm/result_file.hpp"
+#include "apps/commands.hpp"
+#include "io/words.hpp"
+
+namespace airfilm::cli {
+namespace {
+
+struct Tolerances {
+  double general, pressure, stiffness;
+};
+
+bool same_counts(const Result& a, const Result& b) { return a.x.size() == b.x.size() && a.y.size() == b.y.size(); }
+
+Tolerances tolerances(const CompareOptions& options, bool like_grids) {
+  const auto read = [](const char* flag, const std::string& given, double usual) {
+    if (given.empty()) return usual;
+    const double value = io::located([&] { return flag; }, [&] { return parse_quantity(given, dimension::fraction); });
+    require(value >= 0, flag, " must not be negative");
+    return value;
+  };
+  const double general = read("--tolerance", options.tolerance, like_grids ? 1e-4 : 0.01);
+  const double local = like_grids || !options.tolerance.empty() ? general : 0.05;
+  return {general, read("--pressure-tolerance", options.pressure_tolerance, local),
+          read("--stiffness-tolerance", options.stiffness_tolerance, local)};
+}
+
+/// The larger of the two, or NaN if either is.
+double worse(double a, double b) { return std::isnan(a) || a > b ? a : b; }
+
+double relative(double difference, double scale) { return difference == 0 ? 0 : std::abs(difference) / scale; }
+
+/// The cell of `nodes` that holds a position, and how far through it that is.
+std::pair<std::size_t, double> locate(const std::vector<double>& nodes, double position) {
+  const std::size_t cell = std::upper_bound(nodes.begin() + 1, nodes.end() - 1, position) - nodes.begin() - 1;
+  return {cell, (position - nodes[cell]) / (nodes[cell + 1] - nodes[cell])};
+}
+
+double width_at(const std::vector<double>& nodes, std::size_t i) {
+  return nodes[std::min(i + 1, nodes.size() - 1)] - nodes[i > 0 ? i - 1 : 0];
+}
+
+/// At the coarser grid's nodes, the largest and the root-mean-square difference of the pressures, each relative to the
+/// same measure of the gauge pressure.
+std::pair<double, double> pressure_differences(const StoredResult& coarse, const StoredResult& fine) {
+  const auto &x = coarse.result.x, &y = coarse.result.y;
+  const std::size_t stride = fine.result.x.size();
+  double largest = 0, peak = 0, squares = 0, gauge_squares = 0;
+  for (std::size_t j = 0; j < y.size(); ++j) {
+    const auto [row, t] = locate(fine.result.y, y[j]);
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const auto [column, s] = locate(fine.result.x, x[i]);
+      const double* corner = &fine.maps.pressure[row * stride + column];
+      const double other =
+          std::lerp(std::lerp(corner[0], corner[1], s), std::lerp(corner[stride], corner[stride + 1], s), t);
+      const double own = coarse.maps.pressure[j * x.size() + i];
+      const double gauge = own - coarse.problem.gas.ambient_pressure, area = width_at(x, i) * width_at(y, j);
+      largest = worse(largest, std::abs(other - own));
+      peak = std::max(peak, std::abs(gauge));
+      squares += area * (other - own) * (other - own);
+      gauge_squares += area * gauge * gauge;
+    }
+  }
+  return {relative(largest, peak), std::sqrt(relative(squares, gauge_squares))};
+}
+
+/// Prints a row for each quantity. A difference counts against the size of its kind, not its own, which may be zero.
+class Comparison {
+ public:
+  Comparison(const StoredResult& first, const StoredResult& second, const Tolerances& limits)
+      : first_(first), second_(second), a_(first.result), b_(second.result), limits_(limits) {}
+
+  /// The names of what differs.
+  std::vector<std::string> print() {
+    std::cout << fmt::format("{:<28} {:>13} {:>13} {:>10} {:>10}\n", "quantity (SI)", "first", "second", "difference",
+                             "tolerance");
+    geometry();
+    forces();
+    points();
+    maps();
+    stiffness("stiffness", a_.stiffness, b_.stiffness);
+    stiffness("total_stiffness", a_.total_stiffness, b_.total_stiffness);
+    return misses_;
+  }
+
+ private:
+  void row(const std::string& name, const std::string& values, double difference, double tolerance) {
+    const bool holds = difference <= tolerance;
+    if (!holds) misses_.push_back(io::printable(name));
+    std::cout << fmt::format("{:<28} {:>27} {:>10.1e} {:>10.1e}{}\n", io::printable(name), values, difference,
+                             tolerance, holds ? "" : "  DIFFERS");
+  }
+
+  void pair(const std::string& name, double a, double b, double scale, double tolerance) {
+    row(name, fmt::format("{:>13.6g} {:>13.6g}", a, b), relative(a - b, scale), tolerance);
+  }
+  void pair(const std::string& name, double a, double b, double scale) { pair(name, a, b, scale, limits_.general); }
+  void unpaired(const std::string& name) { row(name, "in only one", INFINITY, limits_.general); }
+
+  void geometry() {
+    const double length = a_.x.back(), width = a_.y.back(), gap = std::abs(a_.min_gap.height);
+    const double rise = gap + std::abs(a_.attitude.pitch) * length + std::abs(a_.attitude.roll) * width;
+    pair("slider.length", length, b_.x.back(), length);
+    pair("slider.width", width, b_.y.back(), width);
+    pair("attitude.height", a_.attitude.height, b_.attitude.height, std::max(gap, std::abs(a_.attitude.height)));
+    pair("attitude.pitch", a_.attitude.pitch, b_.attitude.pitch, rise / length);
+    pair("attitude.roll", a_.attitude.roll, b_.attitude.roll, rise / width);
+    pair("min_gap.height", a_.min_gap.height, b_.min_gap.height, gap);
+  }
+
+  void forces() {
+    double gross = std::abs(a_.negative_load);
+    for (const auto& named : a_.forces) gross += std::abs(named.second.normal);
+    pair("load", a_.load, b_.load, gross);
+    pair("negative_load", a_.negative_load, b_.negative_load, gross);
+    for (const auto& named : b_.forces) {
+      if (!a_.forces.contains(named.first)) unpaired(named.first);
+    }
+    for (const auto& named : a_.forces) {
+      const std::string& name = named.first;
+      if (!b_.forces.contains(name)) {
+        unpaired(name);
+        continue;
+      }
+      const Force &own = named.second, &other = b_.forces.at(name);
+      const double size = std::max(gross, std::hypot(own.x, own.y));
+      const auto part = [&](const std::string& label, double Force::*member, double scale) {
+        if (own.*member != 0 || other.*member != 0) pair(label, own.*member, other.*member, scale);
+      };
+      part(name + ".normal", &Force::normal, size);
+      part(name + ".x", &Force::x, size);
+      part(name + ".y", &Force::y, size);
+      part(name + ".pitch_moment", &Force::pitch_moment, size * a_.x.back());
+      part(name + ".roll_moment", &Force::roll_moment, size * a_.y.back());
+    }
+  }
+
+  void points() {
+    if (a_.points_of_interest.size() != b_.points_of_interest.size()) unpaired("points_of_interest");
+    for (const Probe& own : a_.points_of_interest) {
+      const auto other = std::ranges::find(b_.points_of_interest, own.name, &Probe::name);
+      if (other == b_.points_of_interest.end()) {
+        unpaired(own.name);
+      } else {
+        pair(own.name + ".gap", own.gap, other->gap, std::abs(own.gap));
+        pair(own.name + ".pressure", own.pressure, other->pressure, a_.max_pressure, limits_.pressure);
+      }
+    }
+  }
+
+  void maps() {
+    pair("max_pressure", a_.max_pressure, b_.max_pressure, a_.max_pressure, limits_.pressure);
+    pair("min_pressure", a_.min_pressure, b_.min_pressure, a_.max_pressure, limits_.pressure);
+    const bool first_is_coarser = first_.maps.pressure.size() <= second_.maps.pressure.size();
+    const auto [largest, typical] =
+        first_is_coarser ? pressure_differences(first_, second_) : pressure_differences(second_, first_);
+    // Unlike grids smear each step of the shape differently, so there no single node is held to the tolerance.
+    const bool like = same_counts(a_, b_);
+    row("pressure map", like ? "largest" : "root mean square", like ? largest : typical, limits_.pressure);
+    if (a_.x != b_.x || a_.y != b_.y) return;
+    double gap = 0;
+    for (std::size_t i = 0; i < first_.maps.gap.size(); ++i) {
+      gap = worse(gap, relative(first_.maps.gap[i] - second_.maps.gap[i], std::abs(first_.maps.gap[i])));
+    }
+    row("gap map", "largest", gap, limits_.general);
+  }
+
+  void stiffness(const std::string& name, const std::optional<Matrix3>& a, const std::optional<Matrix3>& b) {
+    if (a.has_value() != b.has_value()) unpaired(name);
+    if (!a || !b) return;
+    const std::array<double, 3> lever{1, a_.x.back(), a_.y.back()};
+    double size = 0, difference = 0;
+    for (int i = 0; i < 3; ++i) {
+      for (int j = 0; j < 3; ++j) {
+        size = std::max(size, std::abs((*a)[i][j]) / (lever[i] * lever[j]));
+        difference = worse(difference, std::abs((*a)[i][j] - (*b)[i][j]) / (lever[i] * lever[j]));
+      }
+    }
+    row(name, "largest", relative(difference, size), limits_.stiffness);
+  }
+
+  const StoredResult &first_, &second_;
+  const Result &a_, &b_;
+  Tolerances limits_;
+  std::vector<std::string> misses_;
+};
+
+}  // namespace
+
+void compare(const CompareOptions& options) {
+  const StoredResult first = read_result(options.first), second = read_result(options.second);
+  const Tolerances limits = tolerances(options, same_counts(first.result, second.result));
+  if (first.problem != second.problem) tell("the two results are of different cases or settings");
+  const std::vector<std::string> misses = Comparison(first, second, limits).print();
+  if (!misses.empty()) throw Error(Fault::no_answer, fmt::format("the results differ in {}", fmt::join(misses, ", ")));
+  std::cout << "The results agree.\n";
+}
+
+}  // namespace airfilm::cli

@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cstdlib>
+
+#include "apps/commands.hpp"
+#include "io/words.hpp"
+
+namespace airfilm::cli {
+namespace {
+
+struct Request {
+  std::string backend = "auto";
+  std::optional<int> card;
+};
+
+Request parse_request(std::string_view spelling, std::string_view source) {
+  if (spelling == "auto" || spelling == "cpu" || spelling == "cuda") return {std::string(spelling)};
+  const std::string_view digits = spelling.substr(spelling.starts_with("cuda:") ? 5 : 0);
+  int card = -1;
+  const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), card).ptr;
+  require(card >= 0 && end == digits.data() + digits.size(), source, " is ", io::cited(spelling),
+          "; write cpu, cuda, or a GPU's number from `airfilm devices`");
+  return {"cuda", card};
+}
+
+/// The flags outrank the environment.
+Request requested(const DeviceOptions& options) {
+  const bool flagged = !options.device.empty();
+  const char* variable = std::getenv("AIRFILM_DEVICE");
+  Request request;
+  if (flagged) {
+    request = parse_request(options.device, "--device");
+  } else if (variable != nullptr && *variable != '\0' && options.backend != "cpu") {
+    request = parse_request(variable, "AIRFILM_DEVICE");
+  }
+  if (options.backend == "auto" || options.backend == request.backend) return request;
+  require(!flagged || request.backend == "auto", "--device ", options.device, " contradicts --backend ",
+          options.backend);
+  return {options.backend};
+}
+
+Device pick(const Request& request, int threads) {
+  if (request.backend == "cpu") return Device::cpu(threads);
+  if (request.card) return Device::cuda(*request.card);
+  const Cards found = find_cards();
+  for (const Card& card : found.cards) {
+    if (card.obstacle.empty()) return Device::cuda(card.index);
+    tell(fmt::format("passing over cuda:{} ({}): {}", card.index, card.name, card.obstacle));
+  }
+  if (request.backend == "cuda") return Device::cuda();  // Throws, with the reason.
+  tell("falling back to the CPU: " + (found.cards.empty() ? found.obstacle : "no GPU is usable"));
+  return Device::cpu(threads);
+}
+
+}  // namespace
+
+Device choose_device(const DeviceOptions& options) {
+  const Device device = pick(requested(options), options.threads);
+  tell("running on " + device.name());
+  return device;
+}
+
+void devices() {
+  const Cards found = find_cards();
+  std::cout << Device::cpu().name() << ": usable\n";
+  if (found.cards.empty()) std::cout << "cuda: not usable: " << found.obstacle << '\n';
+  for (const Card& card : found.cards) {
+    std::cout << fmt::format("cuda:{} ({}): {}\n  sm_{}, {:.1f} GiB, driver for CUDA {}, {}, {}\n", card.index,
+                             card.name, card.obstacle.empty() ? "usable" : "not usable: " + card.obstacle,
+                             card.architecture, static_cast<double>(card.memory) / (1 << 30), found.driver,
+                             card.watchdog ? "display watchdog on" : "no watchdog",
+                             card.native_code ? "native code in this build" : "no native code in this build");
+  }
+  if (!found.architectures.empty()) {
+    std::cout << fmt::format("This build has machine code for sm_{}.\n", fmt::join(found.architectures, ", sm_"));
+  }
+}
+
+}  // namespace airfilm::cli
