@@ -1,0 +1,10 @@
+
+if(AIRFILM_IO)
+  find_package(fmt REQUIRED)
+  airfilm_program(bench_solve solve.cpp kernel_times.cpp)
+  target_link_libraries(bench_solve PRIVATE airfilm::io airfilm::validation fmt::fmt)
+  if(AIRFILM_CUDA)
+    find_library(CUPTI cupti HINTS ${CUDAToolkit_LIBRARY_DIR} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/lib64 REQUIRED)
+    target_link_libraries(bench_solve PRIVATE ${CUPTI})
+  endif()
+endif()

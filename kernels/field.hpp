@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <span>
 #include <stdexcept>
@@ -40,7 +41,15 @@ struct View {
     return (origin + plane * plane_stride)[j * pitch + i];
   }
 
-  AIRFILM_HD operator View<const T>() const { return {origin, plane_stride, pitch, extent}; }
+  /// The part of each plane that starts at (i, j).
+  View part(int i, int j, int nx, int ny) const {
+    return {&(*this)(i, j, 0), plane_stride, pitch, {nx, ny, extent.planes}};
+  }
+
+  template <std::same_as<const T> Constant>
+  AIRFILM_HD operator View<Constant>() const {
+    return {origin, plane_stride, pitch, extent};
+  }
 
  private:
   AIRFILM_HD static void out_of_bounds() {

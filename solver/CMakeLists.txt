@@ -1,14 +1,32 @@
 airfilm_library(solver
   case/check.cpp
   case/check_slider.cpp
+  film/conditions.cpp
+  film/film.cpp
+  film/film.cu
+  forces/integrals.cu
+  forces/laws.cpp
+  forces/loads.cpp
   gas/bgk.cpp
   gas/flow_rate.cpp
   gas/gas.cpp
+  grid/mesh.cpp
+  grid/nodes.cpp
+  grid/sampling.cu
+  linear/linear_solver.cpp
+  linear/multigrid.cpp
+  linear/real.cu
   shape/bins.cpp
   shape/pieces.cpp
   shape/shape.cpp
+  solver.cpp
+  steady/flying.cpp
+  steady/maps.cpp
+  steady/run.cpp
+  steady/steady_solver.cpp
 )
 target_link_libraries(airfilm_solver PUBLIC airfilm::kernels)
 
 # The shape must be sampled to the same bits on every device.
-set_source_files_properties(shape/pieces.cpp shape/shape.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+set_source_files_properties(grid/sampling.cu PROPERTIES COMPILE_OPTIONS -fmad=false)
+set_source_files_properties(grid/mesh.cpp shape/pieces.cpp shape/shape.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)

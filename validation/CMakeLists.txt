@@ -1,6 +1,7 @@
 airfilm_library(validation
   adi.cpp
   film.cpp
+  random_sliders.cpp
   verify.cpp
 )
 target_link_libraries(airfilm_validation PUBLIC airfilm::solver)

@@ -1,0 +1,78 @@
+// Times warm solves of one case, and has the CPU reference verify the answer.
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <map>
+
+#include "airfilm/case_file.hpp"
+#include "airfilm/reference.hpp"
+#include "airfilm/solver.hpp"
+#include "bench/kernel_times.hpp"
+#include "bench/timing.hpp"
+
+namespace airfilm::bench {
+namespace {
+
+void print_kernels(const std::vector<KernelRun>& runs, std::size_t rows) {
+  std::map<std::string, std::pair<double, int>> by_name;
+  double busy = 0;
+  for (const KernelRun& run : runs) {
+    by_name[run.name].first += run.seconds;
+    ++by_name[run.name].second;
+    busy += run.seconds;
+  }
+  const KernelRun longest = std::ranges::max(runs, {}, &KernelRun::seconds);
+  fmt::print("  {} kernels, busy {:.3f} ms; the longest is {:.3f} ms: {}\n", runs.size(), 1e3 * busy,
+             1e3 * longest.seconds, longest.name);
+  std::vector<std::pair<std::string, std::pair<double, int>>> sorted(by_name.begin(), by_name.end());
+  std::ranges::sort(sorted, std::greater{}, [](const auto& row) { return row.second; });
+  sorted.resize(std::min(rows, sorted.size()));
+  for (const auto& [name, sum] : sorted) {
+    fmt::print("  {:9.1f} us {:5} x {:8.1f}  {}\n", 1e6 * sum.first, sum.second, 1e6 * sum.first / sum.second, name);
+  }
+}
+
+int run(int argc, char** argv) {
+  std::string path;
+  Overrides overrides;
+  bool gpu = false;
+  bool unverified = false;
+  int threads = 1;
+  int kernel_rows = -1;
+  CLI::App app("Times warm solves of a case");
+  app.add_option("case", path)->required();
+  app.add_option("--set", overrides, "KEY=VALUE");
+  app.add_flag("--cuda", gpu, "Use the GPU");
+  app.add_option("--threads", threads, "CPU threads");
+  app.add_option("--kernels", kernel_rows, "Name the longest kernel, and list this many of those that take most time");
+  app.add_flag("--no-verify", unverified, "Leave out the serial reference, which takes a minute for 4097 x 4097 nodes");
+  CLI11_PARSE(app, argc, argv);
+
+  const Case problem = read_case(path, overrides);
+  Solver solver(gpu ? Device::cuda() : Device::cpu(threads));
+  Result result;
+  const auto solve = [&] { result = solver.solve(problem); };
+  const double seconds = warm_seconds(solve);
+  int cycles = 0;
+  for (const Iteration& step : result.history) cycles += step.cycles;
+  const std::size_t nodes = result.x.size() * result.y.size();
+  fmt::print(
+      "{} at {} x {} on {}: {:.3f} ms, {} steps, {} cycles, {} bytes a node, load {:.6g} N, height {:.5g} nm, error "
+      "{:.2g}\n",
+      path, result.x.size(), result.y.size(), solver.device().name(), 1e3 * seconds, result.history.size(), cycles,
+      solver.allocated_bytes() / nodes, result.load, 1e9 * result.attitude.height, result.error_estimate.value_or(0));
+  if (gpu && kernel_rows >= 0) print_kernels(time_kernels(solve), kernel_rows);
+  if (unverified) return 0;
+  const reference::Verdict verdict = reference::verify(problem, result, solver.maps());
+  for (const std::string& failure : verdict.failures) fmt::print("  WRONG: {}\n", failure);
+  return verdict.failures.empty() ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace airfilm::bench
+
+int main(int argc, char** argv) try { return airfilm::bench::run(argc, argv); } catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

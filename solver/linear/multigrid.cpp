@@ -1,0 +1,76 @@
+#include "solver/linear/multigrid.hpp"
+
+#include <algorithm>
+
+#include "kernels/launch.hpp"
+
+namespace airfilm {
+namespace {
+
+template <class Body>
+void in_one_block(Executor& executor, int planes, const Body& body) {
+  if constexpr (AIRFILM_CUDA) cuda::InOneBlock<Body>::launch(executor, planes, body);
+}
+
+}  // namespace
+
+template <class T>
+Multigrid<T>::Multigrid(Executor& executor, Stencil<T, 5> matrices, OpenSides open, int width, bool coarse_levels)
+    : executor_(executor), open_(open) {
+  Extent size = matrices.entries.extent;
+  const int count = size.planes / 5;
+  const auto field = [&](int planes) { return storage_.emplace_back(executor, size.with_planes(planes)).view(); };
+  levels_.push_back({.matrix = matrices.entries, .finest = true});
+  while (coarse_levels && std::min(size.nx, size.ny) > 1) {
+    size = {size.nx / 2, size.ny / 2};
+    const Transfers transfers{weights_.emplace_back(executor, size.with_planes(count * Transfers::planes))};
+    levels_.push_back({field(count * 9), transfers, field(count * width), field(count * width)});
+  }
+  first_small_ = std::ranges::count_if(levels_, [&](const Level<T>& level) {
+    return !executor.on_gpu() ||
+           std::max(level.matrix.extent.nx, level.matrix.extent.ny) > SmallLevels<T>::longest_line;
+  });
+}
+
+template <class T>
+SmallLevels<T> Multigrid<T>::small_levels(Batch batch) const {
+  SmallLevels<T> small{batch, {}, static_cast<int>(levels_.size()) - 1 - first_small_};
+  std::copy(levels_.begin() + first_small_, levels_.end(), small.levels);
+  return small;
+}
+
+template <class T>
+void Multigrid<T>::coarsen(Batch matrices) {
+  const int last = static_cast<int>(levels_.size()) - 1;
+  coarsen_down(executor_, levels_.data(), std::min(first_small_, last), matrices, open_);
+  if (first_small_ < last) {
+    in_one_block(executor_, levels_[0].matrix.extent.planes / 5, CoarsenSmallLevels<T>{small_levels(matrices), open_});
+  }
+}
+
+template <class T>
+void Multigrid<T>::cycle(View<T> rhs, View<T> x, Batch batch) {
+  levels_[0].rhs = rhs;
+  levels_[0].x = x;
+  const int last = static_cast<int>(levels_.size()) - 1;
+  v_cycle(executor_, levels_.data(), std::min(first_small_, last), batch, [&] {
+    if (first_small_ <= last) {
+      in_one_block(executor_, x.extent.planes, CycleSmallLevels<T>{small_levels(batch)});
+    } else {
+      solve_coarsest(executor_, levels_[last], batch);
+    }
+  });
+}
+
+template <class T>
+void Multigrid<T>::sweep(View<T> rhs, View<T> x, Batch batch, int count) {
+  const Level<T> level{levels_[0].matrix, {}, rhs, x, true};
+  for (int done = 0; done < count; ++done) {
+    zebra_sweep<0>(executor_, level, batch, 0, done == 0);
+    zebra_sweep<1>(executor_, level, batch, 0);
+  }
+}
+
+template class Multigrid<float>;
+
+}  // namespace airfilm
