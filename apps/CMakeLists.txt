@@ -5,6 +5,7 @@ airfilm_library(commands
   command_line.cpp
   compare.cpp
   devices.cpp
+  import.cpp
   init.cpp
   run.cpp
   verify.cpp

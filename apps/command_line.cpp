@@ -29,13 +29,24 @@ void add_device_options(CLI::App& command, DeviceOptions& options) {
       ->check(CLI::Range(1, most_threads));
 }
 
-void add_run(CLI::App& app) {
-  const auto [command, options] = add_command(app, "run", "Solve a case", run);
-  command->add_option("case", options->input, "A YAML case file")->required();
-  command->add_option("-o,--output", options->output, "Write the result to this HDF5 file");
-  command->add_option("--set", options->overrides, "Override one key with a YAML value, as in 'grid.nodes=[801, 801]'")
+void add_input_options(CLI::App& command, InputOptions& options, const char* name, const char* purpose) {
+  command.add_option(name, options.path, purpose)->required();
+  command.add_option("--set", options.overrides, "Override one key with a YAML value, as in 'grid.nodes=[801, 801]'")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+  command.add_flag("--skip-unknown", options.skip_unknown, "Leave out the CMLAir blocks that airfilm does not know");
+}
+
+void add_import(CLI::App& app) {
+  const auto [command, options] = add_command(app, "import", "Convert CMLAir's input files to a case", import_case);
+  add_input_options(*command, options->input, "folder", "The folder with rail.dat and run.dat");
+  command->add_option("-o,--output", options->output, "The YAML case file to write")->required();
+}
+
+void add_run(CLI::App& app) {
+  const auto [command, options] = add_command(app, "run", "Solve a case", run);
+  add_input_options(*command, options->input, "case", "A YAML case file, or a folder of CMLAir's input files");
+  command->add_option("-o,--output", options->output, "Write the result to this HDF5 file");
   command->add_flag("--json", options->json, "Print one JSON object, in SI units, in place of the summary");
   add_device_options(*command, options->device);
 }
@@ -78,6 +89,7 @@ void dispatch(int argc, const char* const* argv) {
   app.set_version_flag("--version", text("airfilm ", version()));
   app.require_subcommand(1);
   add_run(app);
+  add_import(app);
   add_verify(app);
   add_compare(app);
   add_init(app);

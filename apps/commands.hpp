@@ -23,10 +23,23 @@ struct DeviceOptions {
 Device choose_device(const DeviceOptions& options);
 void devices();
 
-struct RunOptions {
-  std::string input;
-  std::optional<std::string> output;
+struct InputOptions {
+  std::string path;
   Overrides overrides;
+  bool skip_unknown = false;
+};
+/// Reads a case file, or imports a folder of CMLAir's files and tells the import's notes.
+CaseFile read_input(const InputOptions& input);
+
+struct ImportOptions {
+  InputOptions input;
+  std::string output;
+};
+void import_case(const ImportOptions& options);
+
+struct RunOptions {
+  InputOptions input;
+  std::optional<std::string> output;
   DeviceOptions device;
   bool json = false;
 };

@@ -29,7 +29,7 @@ Progress progress_lines() {
 
 void solve_and_print(const RunOptions& options) {
   const Clock::time_point start = Clock::now();
-  const CaseFile file = CaseFile::read(options.input, options.overrides);
+  const CaseFile file = read_input(options.input);
   StoredResult answer{file.resolve()};
   std::optional<ResultWriter> writer;
   if (options.output) {

@@ -28,7 +28,7 @@ std::size_t count_labels(const Line& line) {
 }  // namespace
 
 void Remarks::unknown(const Line& line, std::string_view what) {
-  line.require(options_.skip_unknown, "unknown ", what, ", which may change the physics; --skip-unknown leaves it out");
+  line.require(skip_unknown_, "unknown ", what, ", which may change the physics; --skip-unknown leaves it out");
   note(line.says("left out the unknown ", what));
 }
 

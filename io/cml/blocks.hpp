@@ -9,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include "airfilm/cml.hpp"
 #include "io/cml/lines.hpp"
 
 namespace airfilm::cml {
@@ -17,7 +16,7 @@ namespace airfilm::cml {
 /// What an import tells its user.
 class Remarks {
  public:
-  explicit Remarks(const Options& options) : options_(options) {}
+  explicit Remarks(bool skip_unknown) : skip_unknown_(skip_unknown) {}
 
   void note(std::string words) { notes_.push_back(std::move(words)); }
   /// Refuses something that may change the physics, or notes it if the user asked to skip such things.
@@ -25,7 +24,7 @@ class Remarks {
   const std::vector<std::string>& notes() const { return notes_; }
 
  private:
-  Options options_;
+  bool skip_unknown_;
   std::vector<std::string> notes_;
 };
 

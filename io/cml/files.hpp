@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "airfilm/case.hpp"
+#include "airfilm/case_file.hpp"
 #include "io/cml/blocks.hpp"
 #include "io/cml/lines.hpp"
 
@@ -15,6 +15,6 @@ Slider read_slider(std::span<const Line> lines, Remarks& remarks);
 HeightMap read_height_map(std::span<const Line> lines);
 
 /// run.dat, for this slider.
-Case read_run(std::span<const Line> lines, Slider slider, Remarks& remarks);
+CaseFile read_run(std::span<const Line> lines, Slider slider, Remarks& remarks);
 
 }  // namespace airfilm::cml

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "airfilm/cml.hpp"
+#include "io/case/values.hpp"
 #include "io/cml/files.hpp"
 #include "io/storage/files.hpp"
 
@@ -64,13 +65,21 @@ std::vector<HeightMap> read_height_maps(Folder& folder, Remarks& remarks) {
 
 Import import_folder(const fs::path& path, const Options& options) {
   Folder folder(path);
-  Remarks remarks(options);
+  Remarks remarks(options.skip_unknown);
   Slider slider = folder.read("rail.dat", largest_file, [&](const auto& lines) { return read_slider(lines, remarks); });
   slider.height_maps = read_height_maps(folder, remarks);
-  Case problem = folder.read("run.dat", largest_file,
-                             [&](const auto& lines) { return read_run(lines, std::move(slider), remarks); });
-  io::located([&] { return io::printable(path.string()); }, [&] { check(problem); });
-  return {std::move(problem), remarks.notes(), folder.inputs()};
+  CaseFile file = folder.read("run.dat", largest_file,
+                              [&](const auto& lines) { return read_run(lines, std::move(slider), remarks); });
+  const std::string name = io::printable(path.string());
+  if (!options.overrides.empty()) {
+    io::Node root = io::write_keys(file, {});
+    for (const std::string& setting : options.overrides) io::apply_override(root, setting);
+    file = io::read_keys(root, {name, path / "run.dat"});
+  }
+  file.name = name;
+  file.inputs.insert(file.inputs.end(), folder.inputs().begin(), folder.inputs().end());
+  file.resolve();
+  return {std::move(file), remarks.notes()};
 }
 
 }  // namespace airfilm::cml

@@ -85,23 +85,22 @@ double read_runs(Block& block, bool altitude_acts, Disk& disk, Remarks& remarks)
   return altitude_acts && altitudes > 0 ? heights[0] : 0;
 }
 
-Gas read_air(Block& block, const Extras& extras, double altitude, Remarks& remarks) {
+void read_air(Block& block, const Extras& extras, double altitude, CaseFile& file, Remarks& remarks) {
   const auto values = block.fields({"p0", "al", "vis"});
-  const double temperature = extras.temperature ? *extras.temperature + 273.15 : Gas::room_temperature;
-  Gas gas{
-      .ambient_pressure = values[0], .viscosity = values[2], .mean_free_path = values[1], .temperature = temperature};
   if (extras.use_standard_air.value_or(true)) {
-    gas = io::located([&] { return text(block.line().file); },
-                      [&] { return Gas::air(Gas::pressure_at_altitude(altitude), temperature); });
+    file.gas = {.altitude = altitude};
     remarks.note(block.line().says(
         "standard air at ", altitude, " m replaces these Air Parameters, as ",
         extras.use_standard_air ? "use_standard_air is 1" : "CMLAir takes an absent use_standard_air for 1"));
+  } else {
+    file.gas = {.ambient_pressure = values[0], .viscosity = values[2], .mean_free_path = values[1]};
   }
+  Gas& gas = file.stated.gas;
+  if (extras.temperature) gas.temperature = *extras.temperature + 273.15;
   if (extras.do_humidity.value_or(false)) {
     block.line().require(extras.humidity.has_value(), "do_humidity is 1, but the file gives no humidity");
     gas.humidity = extras.humidity.value_or(0) / 100;
   }
-  return gas;
 }
 
 Suspension read_load(Block& block, const Slider& slider) {
@@ -200,19 +199,20 @@ void refuse_sensitivities(Block& block) {
 
 }  // namespace
 
-Case read_run(std::span<const Line> lines, Slider slider, Remarks& remarks) {
+CaseFile read_run(std::span<const Line> lines, Slider slider, Remarks& remarks) {
   Blocks blocks(lines);
   const Extras extras = read_extras(blocks.find("Additional Parameters"), remarks);
   // The last blocks are optional, so only what comes last tells a whole file from one that was cut short.
   blocks.last_line().require(blocks.has_comments() || extras.humidity,
                              "the file ends here, before its Comments; if it is whole, add the line ***Comments***");
 
-  Case problem{.slider = std::move(slider)};
+  CaseFile file = CaseFile::of({.slider = std::move(slider)});
+  Case& problem = file.stated;
   const bool flies = read_solution_control(blocks.at("Solution Control"), problem, remarks);
   const auto attitude = blocks.at("Initial Attitude").fields({"height", "pitch", "roll"});
   problem.attitude = {attitude[0], attitude[1], attitude[2]};
   const double altitude = read_runs(blocks.at("Runs"), extras.use_standard_air.value_or(true), problem.disk, remarks);
-  problem.gas = read_air(blocks.at("Air Parameters"), extras, altitude, remarks);
+  read_air(blocks.at("Air Parameters"), extras, altitude, file, remarks);
   const Suspension suspension = read_load(blocks.at("Load Parameters"), problem.slider);
   if (flies) problem.suspension = suspension;
   read_grid(blocks, problem.grid, remarks);
@@ -220,7 +220,7 @@ Case read_run(std::span<const Line> lines, Slider slider, Remarks& remarks) {
   read_partial_contact(blocks.at("Partial Contact"), extras, problem.forces, remarks);
   if (Block* block = blocks.find("Sensitivities")) refuse_sensitivities(*block);
   blocks.report_unread(remarks);
-  return problem;
+  return file;
 }
 
 }  // namespace airfilm::cml

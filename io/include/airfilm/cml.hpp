@@ -6,19 +6,19 @@
 #include <string>
 #include <vector>
 
-#include "airfilm/case.hpp"
+#include "airfilm/case_file.hpp"
 
 namespace airfilm::cml {
 
 struct Options {
   /// Leave out, with a note, the blocks and parameters that airfilm does not know, instead of refusing them.
   bool skip_unknown = false;
+  Overrides overrides;  ///< Applied to the converted case.
 };
 
 struct Import {
-  Case problem;
+  CaseFile file;                   ///< It has passed `check`.
   std::vector<std::string> notes;  ///< For the user: what was assumed, and where the answer will differ from CMLAir's.
-  std::vector<std::filesystem::path> inputs;  ///< The files that were read.
 };
 
 /// Converts a folder's rail.dat, run.dat and Usergeom files, whose names may be in any letter case.

@@ -34,11 +34,17 @@ class CmlImport : public testing::Test {
     }
   }
 
-  Import imported(const Options& options = {}) const {
+  struct Imported {
+    Case problem;
+    std::vector<std::string> notes;
+  };
+
+  Imported imported(const Options& options = {}) const {
     fs::remove_all(folder);
     fs::create_directories(folder);
     for (const auto& [name, contents] : files) std::ofstream(folder / name, std::ios::binary) << contents;
-    return import_folder(folder, options);
+    const auto [file, notes] = import_folder(folder, options);
+    return {file.resolve(), notes};
   }
 
   void expect_refusal(const std::string& words) const {
@@ -50,7 +56,7 @@ class CmlImport : public testing::Test {
 };
 
 TEST_F(CmlImport, ReadsTheSlider) {
-  const auto [problem, notes, inputs] = imported();
+  const auto [problem, notes] = imported();
   const Slider& slider = problem.slider;
   EXPECT_THAT((std::array{slider.length, slider.width, slider.thickness}), ElementsAre(9e-4, 6e-4, 2e-4));
   EXPECT_THAT((std::array{slider.crown, slider.camber, slider.twist}), ElementsAre(11e-9, 4e-9, -1e-9));
@@ -75,7 +81,7 @@ TEST_F(CmlImport, ReadsTheSlider) {
 
 TEST_F(CmlImport, ReadsHeightMapsUpToTheFirstMissingNumber) {
   files["USERGEOM02.DAT"] = files["Usergeom04.dat"] = files["Usergeom01.dat"];
-  const auto [problem, notes, inputs] = imported();
+  const auto [problem, notes] = imported();
   ASSERT_EQ(problem.slider.height_maps.size(), 2);
   const HeightMap& map = problem.slider.height_maps[0];
   EXPECT_THAT((std::array{map.nx, map.ny}), ElementsAre(3, 4));
@@ -83,11 +89,11 @@ TEST_F(CmlImport, ReadsHeightMapsUpToTheFirstMissingNumber) {
   EXPECT_DOUBLE_EQ(map.low.y, 0.25e-3);
   EXPECT_DOUBLE_EQ(map.heights.at(2 * 3 + 1), 1.25e-9);
   EXPECT_THAT(notes, Contains(HasSubstr("usergeom04.dat")));
-  EXPECT_EQ(inputs.size(), 4);
+  EXPECT_EQ(import_folder(folder).file.inputs.size(), 4);
 }
 
 TEST_F(CmlImport, ReadsTheRun) {
-  const auto [problem, notes, inputs] = imported();
+  const auto [problem, notes] = imported();
   EXPECT_EQ(problem.attitude, (Attitude{30e-9, 120e-6, -2e-6}));
   EXPECT_EQ(problem.disk.radius, 0.021);
   EXPECT_DOUBLE_EQ(problem.disk.rotation, 240 * std::numbers::pi);
@@ -124,6 +130,15 @@ TEST_F(CmlImport, StandardAirIsOnUnlessSwitchedOff) {
   EXPECT_EQ(imported().problem.gas, (Gas{9.9e4, 1.85e-5, 66e-9, Rarefaction::one_and_a_half_order, 1, 273.15 + 40}));
 }
 
+TEST_F(CmlImport, ReadsBackFromYamlAndTakesOverrides) {
+  Case expected = imported().problem;
+  EXPECT_EQ(parse_case(import_folder(folder).file.yaml()), expected);
+  expected.grid.nodes = {33, 17};
+  expected.gas = Gas::air(Gas::sea_level_pressure, expected.gas.temperature);
+  expected.gas.humidity = 0.3;
+  EXPECT_EQ(imported({.overrides = {"grid.nodes=[33, 17]", "gas.altitude=0 m"}}).problem, expected);
+}
+
 TEST_F(CmlImport, SelectsTheForces) {
   replace("run.dat", "0  5.0000E-010", "3  5.0000E-010");
   replace("run.dat", "E+009  0.0", "E+009  -0.5");
@@ -133,7 +148,7 @@ TEST_F(CmlImport, SelectsTheForces) {
 
   replace("run.dat", "air\n0", "air\n1");
   replace("run.dat", "3  5.0000E-010", "2  5.0000E-010");
-  const auto [problem, notes, inputs] = imported();
+  const auto [problem, notes] = imported();
   EXPECT_EQ(problem.forces.intermolecular, (Intermolecular{2e-20, 0}));
   EXPECT_EQ(problem.forces.contact,
             (Contact{Contact::Model::elastic_plastic, 5e-10, 2e13, 4e-8, 9e10, 5e9, 0.25, 0.2}));
@@ -198,7 +213,7 @@ TEST_F(CmlImport, SkipsWhatItDoesNotKnowOnlyOnRequest) {
     files = clean;
     replace("run.dat", from, to);
     expect_refusal(words);
-    const auto [problem, notes, inputs] = imported({.skip_unknown = true});
+    const auto [problem, notes] = imported({.skip_unknown = true});
     EXPECT_EQ(problem, known);
     EXPECT_THAT(notes, Contains(HasSubstr(words)));
   }
