@@ -39,20 +39,30 @@ class CmlImport : public testing::Test {
     std::vector<std::string> notes;
   };
 
-  Imported imported(const Options& options = {}) const {
-    fs::remove_all(folder);
+  /// Touches only the files that have changed, as a disk can be slow to remove one.
+  void save() {
     fs::create_directories(folder);
-    for (const auto& [name, contents] : files) std::ofstream(folder / name, std::ios::binary) << contents;
+    for (const auto& [name, contents] : saved) {
+      if (!files.contains(name) || files.at(name) != contents) fs::remove(folder / name);
+    }
+    for (const auto& [name, contents] : files) {
+      if (!fs::exists(folder / name)) std::ofstream(folder / name, std::ios::binary) << contents;
+    }
+    saved = files;
+  }
+
+  Imported imported(const Options& options = {}) {
+    save();
     const auto [file, notes] = import_folder(folder, options);
     return {file.resolve(), notes};
   }
 
-  void expect_refusal(const std::string& words) const {
+  void expect_refusal(const std::string& words) {
     EXPECT_THAT([&] { imported(); }, FailsWith(Fault::bad_input, words));
   }
 
   const fs::path folder = fs::temp_directory_path() / ("airfilm-cml-" + std::to_string(std::random_device()()));
-  std::map<std::string, std::string> files;
+  std::map<std::string, std::string> files, saved;
 };
 
 TEST_F(CmlImport, ReadsTheSlider) {
