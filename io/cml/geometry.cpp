@@ -139,8 +139,8 @@ HeightMap read_height_map(std::span<const Line> lines) {
   const std::vector<double> mm = file.list(4, "xlo, xhi, ylo and yhi");
   file.line().require(mm[0] < mm[1] && mm[2] < mm[3], "xlo must be below xhi, and ylo below yhi");
   const std::vector<double> counts = file.list(2, "nx and ny");
-  HeightMap map{.low = {mm[0] / 1e3, mm[2] / 1e3},
-                .high = {mm[1] / 1e3, mm[3] / 1e3},
+  HeightMap map{.low = {tidy(mm[0] / 1e3), tidy(mm[2] / 1e3)},
+                .high = {tidy(mm[1] / 1e3), tidy(mm[3] / 1e3)},
                 .nx = file.line().whole(counts[0], 2, most, "nx"),
                 .ny = file.line().whole(counts[1], 2, most, "ny")};
 
@@ -149,7 +149,7 @@ HeightMap read_height_map(std::span<const Line> lines) {
   while (std::ssize(nm) < map.nx) nm.push_back(file.list(map.ny, text("row ", nm.size() + 1, " of the heights")));
   if (!file.done()) io::refuse(file.next("").says("there are more than nx = ", map.nx, " rows"));
   for (int j = 0; j < map.ny; ++j) {
-    for (int i = 0; i < map.nx; ++i) map.heights.push_back(nm[i][j] / 1e9);
+    for (int i = 0; i < map.nx; ++i) map.heights.push_back(tidy(nm[i][j] / 1e9));
   }
   return map;
 }

@@ -69,6 +69,13 @@ std::vector<Line> split_lines(std::string_view file, std::string_view contents) 
   return lines;
 }
 
+double tidy(double value) {
+  char digits[32];
+  const char* end = std::to_chars(std::begin(digits), std::end(digits), value, std::chars_format::general, 14).ptr;
+  std::from_chars(digits, end, value);
+  return value;
+}
+
 Cursor::Cursor(std::span<const Line> lines, const Line& previous, std::string whole)
     : lines_(lines), line_(previous), whole_(std::move(whole)) {}
 

@@ -42,6 +42,9 @@ struct Line {
 /// The file's lines that are not blank; there is at least one.
 std::vector<Line> split_lines(std::string_view file, std::string_view contents);
 
+/// Rounds away the last bits of a product or sum of decimal numbers, so that a case file shows it as a short one.
+double tidy(double value);
+
 /// Reads a run of lines in order. Its errors name the line, and `what` was expected there.
 class Cursor {
  public:

@@ -107,16 +107,16 @@ Suspension read_load(Block& block, const Slider& slider) {
   const auto load = block.fields({"f0", "xf0", "yf0", "psa", "rsa", "usestiff"}, {0, 0, 0});
   const bool has_springs = is_on(block.line(), load[5], "usestiff");
   const auto torques = has_springs ? block.fields({"xfs", "yfs", "emax", "skp", "skr"}) : block.fields({"xfs", "yfs"});
-  Suspension suspension{.load = load[0] * gravity,
-                        .load_point = Point{slider.middle().x + load[1], slider.middle().y + load[2]}};
+  Suspension suspension{.load = tidy(load[0] * gravity),
+                        .load_point = Point{tidy(slider.middle().x + load[1]), tidy(slider.middle().y + load[2])}};
   if (has_springs) {
     suspension.static_pitch = load[3];
     suspension.static_roll = load[4];
     suspension.pitch_stiffness = torques[3];
     suspension.roll_stiffness = torques[4];
   } else {
-    suspension.pitch_torque = torques[0] / 1e6;
-    suspension.roll_torque = torques[1] / 1e6;
+    suspension.pitch_torque = tidy(torques[0] / 1e6);
+    suspension.roll_torque = tidy(torques[1] / 1e6);
   }
   return suspension;
 }

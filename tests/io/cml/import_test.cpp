@@ -108,7 +108,7 @@ TEST_F(CmlImport, ReadsTheRun) {
   EXPECT_EQ(problem.disk.radius, 0.021);
   EXPECT_DOUBLE_EQ(problem.disk.rotation, 240 * std::numbers::pi);
   EXPECT_DOUBLE_EQ(problem.disk.skew, -std::numbers::pi / 60);
-  EXPECT_EQ(problem.suspension, (Suspension{1.5e-3 * 9.81, Point{4.5e-4 + 1e-5, 3e-4 - 4e-6}, -0.25e-6, 0.0625e-6}));
+  EXPECT_EQ(problem.suspension, (Suspension{14.715e-3, Point{460e-6, 296e-6}, -0.25e-6, 0.0625e-6}));
   Gas gas = Gas::air(Gas::pressure_at_altitude(1500), 273.15 + 40);
   gas.humidity = 0.3;
   EXPECT_EQ(problem.gas, gas);
@@ -121,7 +121,7 @@ TEST_F(CmlImport, ReadsTheRun) {
 TEST_F(CmlImport, SpringsReplaceTheTorquesAndAFixedAttitudeHasNeither) {
   replace("run.dat", "-1.0000E-003  0", "-1.0000E-003  1");
   const Case sprung = imported().problem;
-  EXPECT_EQ(sprung.suspension, (Suspension{1.5e-3 * 9.81, sprung.pivot(), 0, 0, 3e-5, 4e-5, 0.02, -0.001}));
+  EXPECT_EQ(sprung.suspension, (Suspension{14.715e-3, sprung.pivot(), 0, 0, 3e-5, 4e-5, 0.02, -0.001}));
   replace("run.dat", "1  1  0  1  0", "0  0  0  1  0");
   EXPECT_FALSE(imported().problem.suspension || imported().problem.analysis.stiffness);
 }
