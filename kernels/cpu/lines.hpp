@@ -17,7 +17,7 @@ template <class T, class RowOf>
 AIRFILM_HD void eliminate_across(T* after, T* value, std::ptrdiff_t pitch, int count, const RowOf& row) {
   AIRFILM_ACROSS_LANES
   for (int line = 0; line < count; ++line) {
-    tridiagonal::Joint<T> before{T(0), after[line - pitch], value[line - pitch], {}};
+    tridiagonal::Joint<T> before{T(0), after[line - pitch], value[line - pitch]};
     tridiagonal::Joint<T> joint = pivot_on(without_lower(tridiagonal::Equation<T>::of(row(line)), before));
     after[line] = joint.after;
     value[line] = joint.value;

@@ -53,7 +53,8 @@ __global__ void __launch_bounds__(most_line_threads)
       tile.band(3)[cell] = rows[k].rhs;
     }
   }
-  if (!tile.solve(true)) return;
+  tile.solve(true, [](int /*line*/) {});
+  if (launch.pass == tridiagonal::Pass::first) return;
   for (int item = threadIdx.x; item < items; item += blockDim.x) {
     const Place at = place(item);
     if (at.exists) system.store(at.k, at.line, tile.plane, tile.solution()[at.cell]);

@@ -19,13 +19,18 @@ struct TileLaunch {
   std::int64_t count;  ///< Lines in a plane.
   unsigned groups;     ///< Of `tiling.width` lines, in a plane.
   unsigned planes;
+  unsigned repeats;  ///< This many successive planes read the same matrices, and so run at the same time.
   Pass pass = Pass::only;
   unsigned first_block = 0;
   Segment<T, G>* segments = nullptr;  ///< Between two passes, as [plane][line][piece].
   Ends<T>* ends = nullptr;            ///< Likewise.
 
-  TileLaunch(const Tiling& tiles, std::int64_t lines, std::int64_t plane_count)
-      : tiling(tiles), count(lines), groups(pieces_of<std::int64_t>(lines, tiles.width)), planes(plane_count) {}
+  TileLaunch(const Tiling& tiles, std::int64_t lines, std::int64_t plane_count, std::int64_t alike = 1)
+      : tiling(tiles),
+        count(lines),
+        groups(pieces_of<std::int64_t>(lines, tiles.width)),
+        planes(plane_count),
+        repeats(alike) {}
 
   std::size_t all_pieces() const { return std::size_t{planes} * count * tiling.pieces; }
   std::size_t scratch_bytes() const {
@@ -43,12 +48,18 @@ class Tile {
  public:
   __device__ __forceinline__ explicit Tile(const TileLaunch<T, G>& launch) : launch_(launch), tiling_(launch.tiling) {
     // Successive blocks take what is adjacent in memory, unless they have to share lines.
-    const unsigned block = launch.first_block + blockIdx.x;
-    const unsigned pieces = tiling_.pieces;
+    unsigned rest = launch.first_block + blockIdx.x;
+    const auto take = [&](unsigned extent) {
+      const unsigned index = extent == 1 ? 0 : rest % extent;
+      if (extent > 1) rest /= extent;
+      return index;
+    };
     const bool by_group = tiling_.across && tiling_.two_passes();
-    const unsigned group = (by_group ? block : block / pieces) % launch.groups;
-    piece = (by_group ? block / launch.groups : block) % pieces;
-    plane = block / (pieces * launch.groups);
+    if (!by_group) piece = take(tiling_.pieces);
+    const unsigned repeat = take(launch.repeats);
+    const unsigned group = take(launch.groups);
+    if (by_group) piece = take(tiling_.pieces);
+    plane = rest * launch.repeats + repeat;
     first_line = std::int64_t{group} * tiling_.width;
     first_row = std::int64_t{piece} * tiling_.span();
     lines = min(launch.count - first_line, std::int64_t{tiling_.width});
@@ -73,9 +84,11 @@ class Tile {
 #endif
   }
 
-  /// Every thread calls it after filling the tile. Returns whether there is a solution to store. Unless `periodic`,
-  /// the first lower and last upper entries of a line are ignored.
-  __device__ __forceinline__ bool solve(bool periodic) const {
+  /// Every thread calls it after filling the tile. Unless `periodic`, the first lower and last upper entries of
+  /// a line are ignored. Except in a first pass, it calls `failed(line)` for the lines that are unsound or overflow,
+  /// and returns whether there were none.
+  template <class Failed>
+  __device__ __forceinline__ bool solve(bool periodic, const Failed& failed) const {
     const int lane = threadIdx.x & (tiling_.lanes - 1);
     const int group = threadIdx.x >> (__ffs(tiling_.lanes) - 1);
     const int line = group / tiling_.by_parts;
@@ -97,10 +110,10 @@ class Tile {
     Ends<T> ends = ends_of_part(segment, solver, line, part, lane);
     if (launch_.pass == Pass::first) return false;
     if (solver) ends = reduction.substitute(ends);
-    if (count > 0) substitute(cell, count, ends);
+    const bool fails = count > 0 && !(is_finite(substitute(cell, count, ends)) && ends.sound);
+    if (fails) failed(line);
     if (count > 0 && slice == 0) sound()[line] = ends.sound;
-    __syncthreads();
-    return true;
+    return __syncthreads_or(fails) == 0;
   }
 
   unsigned plane;
@@ -135,9 +148,10 @@ class Tile {
     return segment;
   }
 
-  __device__ __forceinline__ void substitute(int first, int count, const Ends<T>& ends) const {
+  /// Returns the first unknown, which is finite only if all are.
+  __device__ __forceinline__ T substitute(int first, int count, const Ends<T>& ends) const {
     const int step = tiling_.row_pitch;
-    const auto joint_at = [&](int cell) { return Joint<T>{band(0)[cell], band(2)[cell], band(3)[cell], {}}; };
+    const auto joint_at = [&](int cell) { return Joint<T>{band(0)[cell], band(2)[cell], band(3)[cell]}; };
     int cell = first + (count - 1) * step;
     Joint<T> joint = joint_at(max(cell - step, first));
     T x = solution()[cell] = ends.last;
@@ -147,6 +161,7 @@ class Tile {
       x = solution()[cell] = joint(ends.before, x);
       joint = next;
     }
+    return x;
   }
 
   __device__ __forceinline__ Ends<T> ends_of_part(const Segment<T, G>& segment, bool solver, int line, int part,

@@ -31,6 +31,8 @@ class SmallDivisor {
   unsigned factor_;
 };
 
+inline constexpr int most_tile_threads = 256;
+
 /// The tuning numbers from which a tiling follows.
 struct TileLimits {
   int slice_rows;   ///< About the most rows for one lane.
@@ -58,7 +60,8 @@ struct Tiling {
       : length(line_length), across(is_across) {
     cut_lines(limits);
     const int room = static_cast<int>(std::bit_floor<unsigned>(std::max(1, limits.tile_rows / span())));
-    width = static_cast<int>(std::bit_ceil<std::uint64_t>(std::min<std::int64_t>({lines, room, 256 / slices()})));
+    width = static_cast<int>(
+        std::bit_ceil<std::uint64_t>(std::min<std::int64_t>({lines, room, most_tile_threads / slices()})));
     lay_out(element_bytes, limits.vector);
   }
 

@@ -29,7 +29,7 @@ class WarpReduction {
       if (second) segment = other;
       if (middle(half) + 1 >= filled_) continue;
       const Joint<T, G> joint = segment.merge(next);
-      if (lane_ == middle(half)) joint_ = {joint.before, joint.after, joint.value, {}};
+      if (lane_ == middle(half)) joint_ = {joint.before, joint.after, joint.value};
     }
     return segment;
   }

@@ -37,6 +37,11 @@ AIRFILM_HD RealOf<T> rough_magnitude(T x) {
 }
 
 template <class T>
+AIRFILM_HD bool is_finite(T x) {
+  return rough_magnitude(x * RealOf<T>{0}) == 0;
+}
+
+template <class T>
 AIRFILM_HD T reciprocal(T x) {
 #ifdef __CUDA_ARCH__
   if constexpr (std::is_same_v<T, float>) {
@@ -49,6 +54,10 @@ AIRFILM_HD T reciprocal(T x) {
 
 /// The guard of systems that are known to need no pivoting. It costs nothing.
 struct Unguarded {};
+
+/// No guard either, for a segment whose pivots were found before. In place of its diagonal entry, each row has the
+/// reciprocal of its pivot, except the last, which has the diagonal entry of the segment's tail.
+struct Factored {};
 
 /// The guard that notices when elimination without pivoting cannot be trusted.
 ///
@@ -66,26 +75,33 @@ struct Guard {
 };
 
 template <class G>
-inline constexpr bool is_guarded = !std::is_same_v<G, Unguarded>;
+inline constexpr bool is_guarded = !std::is_empty_v<G>;
 
 /// An unknown in terms of one before it and one after it: x = value - before x_before - after x_after.
+/// The guard is a base, so that an empty one takes no room: nvcc 13.0 miscompiles [[no_unique_address]].
 template <class T, class G = Unguarded>
-struct Joint {
+struct Joint : G {
   T before, after, value;
-  [[no_unique_address]] G guard;
+
+  Joint() = default;
+  AIRFILM_HD Joint(T on_before, T on_after, T constant, G guard = {})
+      : G(guard), before(on_before), after(on_after), value(constant) {}
 
   AIRFILM_HD T operator()(T x_before, T x_after) const { return value - before * x_before - after * x_after; }
 };
 
 /// A row during elimination, whose neighbours are the nearest unknowns that remain.
 template <class T, class G = Unguarded>
-struct Equation {
+struct Equation : G {
   T lower, diagonal, upper, rhs;
-  [[no_unique_address]] G guard;
+
+  Equation() = default;
+  AIRFILM_HD Equation(T on_lower, T on_own, T on_upper, T constant, G guard = {})
+      : G(guard), lower(on_lower), diagonal(on_own), upper(on_upper), rhs(constant) {}
 
   AIRFILM_HD static Equation of(const Row<T>& row) {
-    Equation equation{row.lower, row.diagonal, row.upper, row.rhs, {}};
-    if constexpr (is_guarded<G>) equation.guard.risk = magnitude(row.diagonal);
+    Equation equation{row.lower, row.diagonal, row.upper, row.rhs};
+    if constexpr (is_guarded<G>) equation.risk = magnitude(row.diagonal);
     return equation;
   }
 };
@@ -93,7 +109,7 @@ struct Equation {
 /// The guard of something to which `weight` times a joint was added.
 template <class T, class G>
 AIRFILM_HD G adding(G guard, T weight, const Joint<T, G>& joint) {
-  if constexpr (is_guarded<G>) guard.risk += magnitude(weight) * joint.guard.risk;
+  if constexpr (is_guarded<G>) guard.risk += magnitude(weight) * joint.risk;
   return guard;
 }
 
@@ -101,7 +117,7 @@ template <class T, class G>
 AIRFILM_HD Joint<T, G> checked(Joint<T, G> joint) {
   if constexpr (is_guarded<G>) {
     const bool small = rough_magnitude(joint.before) + rough_magnitude(joint.after) <= G::most_growth;
-    joint.guard.risk = small & (joint.guard.risk <= G::most_risk) ? joint.guard.risk : G::failed;
+    joint.risk = small & (joint.risk <= G::most_risk) ? joint.risk : G::failed;
   }
   return joint;
 }
@@ -110,7 +126,7 @@ AIRFILM_HD Joint<T, G> checked(Joint<T, G> joint) {
 template <class T, class G>
 AIRFILM_HD Joint<T, G> pivot_on(const Equation<T, G>& e) {
   T inverse = reciprocal(e.diagonal);
-  G guard = e.guard;
+  G guard = e;
   if constexpr (is_guarded<G>) guard.risk *= magnitude(inverse);
   return checked(Joint<T, G>{e.lower * inverse, e.upper * inverse, e.rhs * inverse, guard});
 }
@@ -119,14 +135,14 @@ AIRFILM_HD Joint<T, G> pivot_on(const Equation<T, G>& e) {
 template <class T, class G>
 AIRFILM_HD Equation<T, G> without_lower(const Equation<T, G>& e, const Joint<T, G>& j) {
   return {-e.lower * j.before, e.diagonal - e.lower * j.after, e.upper, e.rhs - e.lower * j.value,
-          adding(e.guard, e.lower, j)};
+          adding<T, G>(e, e.lower, j)};
 }
 
 /// Replaces the unknown after an equation by its joint.
 template <class T, class G>
 AIRFILM_HD Equation<T, G> without_upper(const Equation<T, G>& e, const Joint<T, G>& j) {
   return {e.lower, e.diagonal - e.upper * j.before, -e.upper * j.after, e.rhs - e.upper * j.value,
-          adding(e.guard, e.upper, j)};
+          adding<T, G>(e, e.upper, j)};
 }
 
 /// The two unknowns from which all others of a segment follow.
@@ -134,7 +150,7 @@ template <class T>
 struct Ends {
   T before;    ///< The unknown before the segment.
   T last;      ///< The segment's last unknown.
-  bool sound;  ///< The guard, if any, found nothing wrong in the whole system.
+  bool sound;  ///< The whole system is finite, and its guard found nothing wrong.
 };
 
 template <class T, class G = Unguarded>
@@ -142,10 +158,19 @@ struct Segment {
   Joint<T, G> head;     ///< The first unknown, in terms of the `Ends`.
   Equation<T, G> tail;  ///< The last row. Its neighbours are the unknowns just outside the segment.
 
-  AIRFILM_HD static Segment of(const Row<T>& row) { return {{T(0), T(-1), T(0), {}}, Equation<T, G>::of(row)}; }
+  AIRFILM_HD static Segment of(const Row<T>& row) { return {{T(0), T(-1), T(0)}, Equation<T, G>::of(row)}; }
 
   /// Takes in the next row. Returns the joint of what was the last unknown.
-  AIRFILM_HD Joint<T, G> extend(const Row<T>& row) { return move_on(pivot_on(tail), Equation<T, G>::of(row)); }
+  AIRFILM_HD Joint<T, G> extend(const Row<T>& row) {
+    if constexpr (std::is_same_v<G, Factored>) {
+      Joint<T, G> joint{tail.lower * tail.diagonal, tail.upper * tail.diagonal, tail.rhs * tail.diagonal};
+      move_on(joint, Equation<T, G>::of(row));
+      tail.diagonal = row.diagonal;
+      return joint;
+    } else {
+      return move_on(pivot_on(tail), Equation<T, G>::of(row));
+    }
+  }
 
   /// Takes in the next segment. Returns the joint of what was the last unknown.
   AIRFILM_HD Joint<T, G> merge(const Segment& next) {
@@ -155,16 +180,16 @@ struct Segment {
   /// Solves a whole system as a ring. It is periodic unless its first lower and last upper entries are zero.
   AIRFILM_HD Ends<T> close() const {
     const Equation<T, G> ring = without_upper(tail, head);
-    const auto last = pivot_on<T, G>({T(0), ring.lower + ring.diagonal + ring.upper, T(0), ring.rhs, ring.guard});
-    bool sound = true;
-    if constexpr (is_guarded<G>) sound = last.guard.risk + 0 * rough_magnitude(last.value) <= G::most_risk;
+    const auto last = pivot_on<T, G>({T(0), ring.lower + ring.diagonal + ring.upper, T(0), ring.rhs, ring});
+    bool sound = is_finite(last.value);
+    if constexpr (is_guarded<G>) sound = sound && is_finite(last.risk);
     return {last.value, last.value, sound};
   }
 
  private:
   AIRFILM_HD Joint<T, G> move_on(const Joint<T, G>& j, const Equation<T, G>& next) {
     head = checked(Joint<T, G>{head.before - head.after * j.before, -head.after * j.after,
-                               head.value - head.after * j.value, adding(head.guard, head.after, j)});
+                               head.value - head.after * j.value, adding<T, G>(head, head.after, j)});
     tail = without_lower(next, j);
     return j;
   }
