@@ -11,3 +11,6 @@ airfilm_library(commands
   verify.cpp
 )
 target_link_libraries(airfilm_commands PRIVATE airfilm::io airfilm::validation CLI11::CLI11 fmt::fmt)
+
+airfilm_program(airfilm main.cpp)
+target_link_libraries(airfilm PRIVATE airfilm::commands)

@@ -32,9 +32,18 @@ std::string_view take_until(std::string_view& rest, std::string_view marks) {
   return taken;
 }
 
+/// A comment needs a blank after its '#', or a spreadsheet's "#REF!" would drop a row unseen.
+std::string_view without_comment(std::string_view line) {
+  const std::size_t mark = line.find('#');
+  if (mark == std::string_view::npos) return line;
+  const std::string_view start = line.substr(mark, 2);
+  require(trimmed(start) == "#", cited(line.substr(mark)), " is not a number; a comment starts with '#' and a blank");
+  return line.substr(0, mark);
+}
+
 /// A line has one kind of separator, so that "1,5;2,5" and "1,5 2,5" are refused and not read as four numbers.
 std::vector<double> parse_row(std::string_view line, const Unit& unit) {
-  line = trimmed(line.substr(0, line.find('#')));
+  line = trimmed(without_comment(line));
   line = line.substr(0, line.find_last_not_of(",; \t") + 1);
   const auto holds = [&](char mark) { return line.find(mark) != std::string_view::npos; };
   const std::string_view separators = holds(';') ? ";" : holds(',') ? "," : " \t";

@@ -117,16 +117,17 @@ class TreeBuilder final : public YAML::EventHandler {
 };
 
 /// Refuses what yaml-cpp would misread, or would scan to its end before its first event.
-void screen(std::string_view yaml, const TreeLimits& limits, int& line) {
+void screen(std::string& yaml, const TreeLimits& limits, int& line) {
   bool indenting = true, tabbed = false;
   std::size_t separators = 0;
-  for (const char letter : yaml) {
+  for (char& letter : yaml) {
     if (letter == '\n') {
       ++line;
       indenting = true;
       tabbed = false;
     } else if (letter == '\t') {
       tabbed = indenting;
+      if (indenting) letter = ' ';  // Harmless on a line that is blank or a comment.
     } else if (letter != ' ' && letter != '\r' && letter != '\0') {
       require(!tabbed || letter == '#', "this line is indented with a tab; YAML takes only spaces");
       indenting = tabbed = false;

@@ -46,15 +46,12 @@ class Reader {
   explicit Reader(Reading& reading) : reading_(reading) {}
 
   std::string place() const {
-    const bool overridden = !trail_.empty() && trail_.back().second->overridden();
-    std::string where = overridden       ? "--set "
-                        : trail_.empty() ? reading_.name
-                                         : text(reading_.name, ":", trail_.back().second->line, ": ");
+    if (trail_.empty()) return reading_.name;
     std::string key;
-    for (const auto& [step, node] : trail_)
-      key += key.empty() || step.starts_with('[') || step.empty() ? step : '.' + step;
-    where += printable(key);
-    return where.ends_with(": ") ? where.substr(0, where.size() - 2) : where;
+    for (const auto& [step, node] : trail_) key += key.empty() || step.empty() || step[0] == '[' ? step : '.' + step;
+    const Node& node = *trail_.back().second;
+    if (node.overridden()) return key.empty() ? "--set" : "--set " + printable(key);
+    return text(reading_.name, ":", node.line, key.empty() ? "" : ": ", printable(key));
   }
 
   void read(const Value& value, const Node& node) {

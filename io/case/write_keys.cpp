@@ -16,7 +16,12 @@ std::string spelled(const Number& number) {
   return digits ? *digits : format_quantity(*number.value, number.dimension);
 }
 std::string spelled(const NumberOrWord& either) {
-  return either.word().empty() ? spelled(either.number) : either.word();
+  if (!either.word().empty()) return either.word();
+  const std::vector<std::string> words = either.words();
+  std::string number = spelled(either.number);
+  while (std::ranges::count(words, number) > 0)
+    number.insert(number.find(' '), 1, ' ');  // An etch may be named "5 nm".
+  return number;
 }
 std::string spelled(const Integer& integer) { return std::to_string(*integer.value); }
 std::string spelled(const Flag& flag) { return *flag.value ? "true" : "false"; }

@@ -48,6 +48,7 @@ void write_axis(File& file, const Axis& axis) {
   }
   file.write_texts(axis.name, {axis.size}, axis.labels);
   file.set_attribute(axis.name, "long_name", axis.meaning);
+  file.set_attribute(axis.name, "_Encoding", "utf-8");
   file.make_scale(axis.name);
 }
 

@@ -27,6 +27,13 @@ std::string last_cause() {
   return printable(cause);
 }
 
+/// HDF5 1.10 leaks a block whose checksum is wrong, and complains of that as the process ends unless it is silenced.
+void keep_quiet_at_exit() {
+  static const struct Silencer {
+    ~Silencer() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
+  } silencer;
+}
+
 /// Renaming makes files safe to share, and many network file systems have no locks.
 Handle access_without_locks() {
   Handle access(H5Pcreate(H5P_FILE_ACCESS));
@@ -52,6 +59,7 @@ Handle::~Handle() {
 }
 
 void File::fail(const std::string& object) const {
+  keep_quiet_at_exit();
   if (writing_) throw Error(Fault::system, text("cannot write ", object, " to ", name_, ": ", last_cause()));
   refuse(name_, " is damaged, or of another kind: cannot read ", printable(object), " (", last_cause(), ")");
 }

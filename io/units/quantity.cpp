@@ -114,15 +114,19 @@ double parse_quantity(std::string_view text, const Dimension& dimension) {
 
 std::string format_quantity(double value, const Dimension& dimension) {
   require(std::isfinite(value), "cannot write the ", dimension.name, " ", value);
-  std::istringstream units(text(dimension.customary, " ", value == 0 ? "" : dimension.si));
+  std::istringstream units(text(dimension.customary, " ", dimension.si));
   std::string best;
+  std::size_t least_cost = std::string::npos;
   for (std::string unit; units >> unit;) {
     const std::optional<std::string> number = io::format_number(value, io::parse_unit(unit));
     if (!number) continue;
     const std::string candidate = unit == "1" ? *number : *number + ' ' + unit;
-    // A later unit has to save more than a character or two, so that like values come in like units.
-    if (best.empty() || (value != 0 && candidate.size() + (unit == dimension.si ? 2 : 0) < best.size()))
-      best = candidate;
+    if (value == 0) return candidate;
+    // Short is good, and so are a customary unit and a number from 1 to 1000.
+    const double size = std::abs(io::to_si(*number, {}));
+    const std::size_t cost = candidate.size() + (unit == dimension.si ? 2 : 0) + (size >= 1 && size < 1000 ? 0 : 3);
+    if (cost < least_cost) best = candidate;
+    least_cost = std::min(cost, least_cost);
   }
   return best;
 }
