@@ -17,6 +17,9 @@ airfilm_library(solver
   linear/multigrid.cpp
   linear/real.cu
   shape/bins.cpp
+  shape/bumps.cpp
+  shape/convex.cpp
+  shape/lowest.cpp
   shape/pieces.cpp
   shape/shape.cpp
   solver.cpp

@@ -3,6 +3,7 @@
 #include "airfilm/case.hpp"
 #include "solver/case/checks.hpp"
 #include "solver/case/limits.hpp"
+#include "solver/forces/laws.hpp"
 #include "solver/shape/outline.hpp"
 
 namespace airfilm {
@@ -23,6 +24,8 @@ void check_gas(const Gas& gas) {
   require_between(100 * gas.humidity, 0, 100, "gas.humidity, in %,");
   require(gas.humidity == 0 || (gas.temperature >= 173.15 && gas.temperature <= 473.15),
           "gas.humidity needs a gas.temperature between -100 and 200 °C, not ", gas.temperature, " K");
+  require(Condensation::of(gas).fraction < 1,
+          "gas.humidity at this gas.temperature means a vapour pressure above gas.ambient_pressure");
 }
 
 void check_disk(const Disk& disk) {

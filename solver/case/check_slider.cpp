@@ -2,6 +2,7 @@
 #include <numbers>
 #include <set>
 #include <string_view>
+#include <utility>
 
 #include "solver/case/checks.hpp"
 #include "solver/case/limits.hpp"
@@ -179,9 +180,9 @@ void check_map(const Slider& slider, const HeightMap& map, const std::string& ke
 void check_bulge(const Slider& slider, const Bulge& bulge) {
   require_in_scale(slider, bulge.height, "slider.bulge.height");
   require_in_scale(slider, bulge.center, "slider.bulge.center");
-  for (const double sigma : {bulge.sigma_x, bulge.sigma_y}) {
-    require_in_scale(slider, sigma, "slider.bulge.sigma");
-    require(sigma > resolution(slider), "slider.bulge.sigma must be positive, not ", sigma);
+  for (const auto& [sigma, axis] : {std::pair{bulge.sigma_x, 'x'}, std::pair{bulge.sigma_y, 'y'}}) {
+    require_in_scale(slider, sigma, "slider.bulge.sigma_", axis);
+    require(sigma > resolution(slider), "slider.bulge.sigma_", axis, " must be positive, not ", sigma);
   }
 }
 

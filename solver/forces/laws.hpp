@@ -65,12 +65,14 @@ struct SurfaceLaws {
 
 /// The shear stress of plane Couette flow divided by μU/h, where `knudsen` is the local mean free path over h.
 ///
-/// With a = (2 - α)/α it is 1 / (1 + 2aK (1 + 0.1466 α / (1 + 0.53 K))). That tends to the free-molecular 1/(2aK), and
-/// to slip flow with the BGK slip length (1 + 0.1466 α) a λ, which is exact at α = 1 and as α → 0. The 0.53 is fitted
-/// to solutions of the linearised BGK equation, the one that the Fukui-Kaneko flow rate comes from.
+/// With a = (2 - α)/α it is 1 / (1 + 2aK (1 + 0.1466 α g)), where g falls from 1 to 0 as K grows. That tends to the
+/// free-molecular 1/(2aK), and to slip flow with the slip length (1 + 0.1466 α) a λ, which is that of the linearised
+/// BGK equation at α = 1 and as α → 0. g is a rational fit to solutions of that equation, from which the Fukui-Kaneko
+/// flow rate also comes.
 AIRFILM_HD double couette_shear_factor(double knudsen, double accommodation) {
-  const double bridge = 1 + 0.53 * knudsen, scaled = accommodation * bridge;
-  return scaled / (scaled + 2 * knudsen * (2 - accommodation) * (bridge + 0.1466 * accommodation));
+  const double above = knudsen + 0.35, below = above + (1.1 - 0.45 * accommodation) * knudsen * knudsen;  // Of g.
+  const double scaled = accommodation * below;
+  return scaled / (scaled + 2 * knudsen * (2 - accommodation) * (below + 0.1466 * accommodation * above));
 }
 
 /// Water vapour that the film compresses past saturation condenses, and carries no load (Strom et al., 2007).

@@ -17,7 +17,7 @@ struct Span {
 
 /// Calls `visit(row, first column, last column)` for the bins that a region may reach into.
 template <class Visit>
-void for_each_row(const Region& region, const ShapeView& lattice, double margin, Visit visit) {
+void for_each_row(const Region& region, const ShapeView& lattice, Visit visit) {
   const double length = lattice.bins_per_side / lattice.bins_per_x, height = 1 / lattice.bins_per_y;
   if (!region.box.meets({0, length, 0, lattice.bins_per_side * height})) return;
 
@@ -28,7 +28,7 @@ void for_each_row(const Region& region, const ShapeView& lattice, double margin,
   int lower_count = 0, upper_count = 0;
   for (const Linear& side : region.sides) {
     if (std::abs(side.a) < 1e-9) continue;
-    const double slope = -side.b / side.a, offset = -(side.c + margin) / side.a, rise = slope * height;
+    const double slope = -side.b / side.a, offset = -(side.c + lattice.margin) / side.a, rise = slope * height;
     if (side.a > 0) lower[lower_count++] = {rise, offset + std::min(rise, 0.0)};
     if (side.a < 0) upper[upper_count++] = {rise, offset + std::max(rise, 0.0)};
   }
@@ -48,10 +48,10 @@ Bins Bins::of(const Pieces& pieces, const ShapeView& lattice) {
   starts.assign(lattice.list_of(0, lattice.bins_per_side) + 1, 0);
   std::vector<Span> spans;
   spans.reserve(pieces.regions.size() * 8);
-  const std::size_t first_wall = pieces.faces.size(), first_break = first_wall + pieces.walls.size();
+  const std::size_t first_wall = pieces.faces.size(), first_edge = first_wall + pieces.walls.size();
   for (std::size_t k = 0; k < pieces.regions.size(); ++k) {
-    const Layer layer = k < first_wall ? face_layer : k < first_break ? wall_layer : break_layer;
-    for_each_row(pieces.regions[k], lattice, pieces.margin, [&](int j, int first, int last) {
+    const Layer layer = k < first_wall ? face_layer : k < first_edge ? wall_layer : edge_layer;
+    for_each_row(pieces.regions[k], lattice, [&](int j, int first, int last) {
       const Span span{lattice.list_of(first, j) + layer, lattice.list_of(last, j) + layer, static_cast<RegionIndex>(k)};
       for (int list = span.first; list <= span.last; list += layer_count) {
         if (++starts[list] <= limits::overlapping_edges) continue;

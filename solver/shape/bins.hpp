@@ -11,7 +11,8 @@ struct Bins {
   std::vector<int> list_starts;
   std::vector<RegionIndex> lists;
 
-  /// `lattice` needs only the count and the size of its bins. Throws if too many regions reach into one bin.
+  /// `lattice` needs only its margin, and the count and size of its bins. Throws if too many regions reach into one
+  /// bin.
   static Bins of(const Pieces& pieces, const ShapeView& lattice);
 };
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 #include <string_view>
+#include <utility>
 
 #include "solver/shape/outline.hpp"
 
@@ -21,6 +22,7 @@ constexpr double in_line = 0.01;
 struct Profile {
   int first_knot = 0, last_knot = 0;
   double nearest = 0, farthest = 0;
+  double shallowest = 0;
 
   bool vertical() const { return nearest == farthest; }
 };
@@ -144,10 +146,9 @@ class Cutter {
   explicit Cutter(const Slider& slider) : slider_(slider), margin_(resolution(slider)) {
     std::size_t points = 0;
     for (const Rail& rail : slider.rails) points += rail.points.size();
-    pieces_.margin = margin_;
-    pieces_.regions.reserve(3 * points);
+    pieces_.regions.reserve((slider.walls.empty() ? 2 : 3) * points);
     wall_regions_.reserve(slider.walls.empty() ? 0 : points);
-    breaks_.reserve(points);
+    edge_regions_.reserve(points);
     for (const auto& [name, profile] : slider.walls) add_profile(name, profile);
   }
 
@@ -162,7 +163,7 @@ class Cutter {
 
   Pieces finish() && {
     pieces_.regions.insert(pieces_.regions.end(), wall_regions_.begin(), wall_regions_.end());
-    pieces_.regions.insert(pieces_.regions.end(), breaks_.begin(), breaks_.end());
+    pieces_.regions.insert(pieces_.regions.end(), edge_regions_.begin(), edge_regions_.end());
     if (slider_.taper.angle != 0) add_straight(0, {slider_.taper.length, slider_.width});
     for (const int axis : {0, 1}) pieces_.straight_edges[axis] = by_length(std::move(straights_[axis]), margin_);
     return std::move(pieces_);
@@ -174,11 +175,13 @@ class Cutter {
     std::vector<Knot>& knots = pieces_.knots;
     const int first = static_cast<int>(knots.size()), last = first + static_cast<int>(points.size()) - 1;
     for (const WallPoint& point : points) knots.push_back({point.distance, slider_.metres(point.recess), 0});
+    double shallowest = knots[last].recess;
     for (int k = first; k < last; ++k) {
+      shallowest = std::min(shallowest, knots[k].recess);
       const double run = knots[k + 1].distance - knots[k].distance;
       if (run > 0) knots[k].slope = (knots[k + 1].recess - knots[k].recess) / run;
     }
-    profiles_[name] = {first, last, knots[first].distance, knots[last].distance};
+    profiles_[name] = {first, last, knots[first].distance, knots[last].distance, shallowest};
   }
 
   std::vector<Profile> profiles_of(const Rail& rail, const std::vector<Side>& sides) const {
@@ -195,15 +198,11 @@ class Cutter {
 
   void add_faces(const Rail& rail, const std::vector<Side>& sides) {
     const Linear recess = recess_of(slider_, rail);
-    const auto first = static_cast<std::ptrdiff_t>(pieces_.regions.size());
     add_trapezoids(sides, margin_, pieces_.regions);
     pieces_.faces.resize(pieces_.regions.size(), recess);
-    if (recess.a != 0 || recess.b != 0) {
-      breaks_.insert(breaks_.end(), pieces_.regions.begin() + first, pieces_.regions.end());
-    }
     const double reach = 4 * margin_;  // Past the corners of the enlarged faces.
     for (const Side& side : sides) {
-      breaks_.push_back({box_of(side.from, side.to).grown(reach), {side.across + reach, -side.across + reach}});
+      edge_regions_.push_back({box_of(side.from, side.to).grown(reach), {side.across + reach, -side.across + reach}});
     }
   }
 
@@ -216,7 +215,7 @@ class Cutter {
       const WallEnd end = wall_end(sides[k], profile, sides[after], profiles[after], 1);
       wall_regions_.push_back(wall_region(sides[k], profile, start, end, margin_));
       pieces_.walls.push_back({sides[k].across, sides[k].along, start.rounded ? start.inner : -infinity,
-                               end.rounded ? end.inner : infinity, profile.nearest < 0 ? margin_ : -infinity,
+                               end.rounded ? end.inner : infinity, profile.shallowest, profile.nearest < 0,
                                profile.first_knot, profile.last_knot});
     }
   }
@@ -249,7 +248,7 @@ class Cutter {
   double margin_;
   Pieces pieces_;
   std::map<std::string_view, Profile> profiles_;
-  std::vector<Region> wall_regions_, breaks_;
+  std::vector<Region> wall_regions_, edge_regions_;
   std::array<std::vector<Straight>, 2> straights_;
 };
 

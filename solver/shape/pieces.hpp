@@ -8,10 +8,8 @@
 
 namespace airfilm {
 
-/// A slider's rails and walls, cut into the convex regions that `ShapeView` describes. Each region is larger by
-/// `margin` than it should be, so that rounding opens no crack between neighbours.
+/// A slider's rails and walls, cut into the convex regions that `ShapeView` describes.
 struct Pieces {
-  double margin = 0;
   std::vector<Region> regions;
   std::vector<Linear> faces;
   std::vector<Wall> walls;

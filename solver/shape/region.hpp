@@ -19,6 +19,7 @@ struct Linear {
   double a = 0, b = 0, c = 0;
 
   AIRFILM_HD double operator()(double x, double y) const { return a * x + b * y + c; }
+  AIRFILM_HD bool is_constant() const { return a == 0 && b == 0; }
   /// Rounding is monotonic, so no point of the box evaluates to more.
   AIRFILM_HD double largest(const Box& box) const { return (*this)(a > 0 ? box.x1 : box.x0, b > 0 ? box.y1 : box.y0); }
   AIRFILM_HD double least(const Box& box) const { return (*this)(a > 0 ? box.x0 : box.x1, b > 0 ? box.y0 : box.y1); }

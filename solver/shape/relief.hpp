@@ -75,6 +75,12 @@ struct Quadratic {
   Linear linear;
 
   AIRFILM_HD double operator()(double x, double y) const { return x * (xx * x + xy * y) + yy * y * y + linear(x, y); }
+  AIRFILM_HD Point gradient(Point p) const {
+    return {2 * xx * p.x + xy * p.y + linear.a, 2 * yy * p.y + xy * p.x + linear.b};
+  }
+  AIRFILM_HD Quadratic operator+(const Quadratic& f) const {
+    return {xx + f.xx, xy + f.xy, yy + f.yy, linear + f.linear};
+  }
   AIRFILM_HD Quadratic operator+(const Linear& plane) const { return {xx, xy, yy, linear + plane}; }
 };
 

@@ -7,14 +7,16 @@
 
 #include "solver/case/limits.hpp"
 #include "solver/shape/bins.hpp"
+#include "solver/shape/lowest.hpp"
+#include "solver/shape/outline.hpp"
 #include "solver/shape/pieces.hpp"
 
 namespace airfilm {
 namespace {
 
 static_assert(std::is_trivially_copyable_v<ShapeView>);
-// A point brings at most two faces, their copies for a ramp, and an outline.
-static_assert(5 * limits::all_rail_points <= std::numeric_limits<RegionIndex>::max());
+// A point brings at most two faces, a wall and an edge.
+static_assert(4 * limits::all_rail_points <= std::numeric_limits<RegionIndex>::max());
 
 /// Finer bins make samples cheaper and the tables dearer.
 int bins_per_side(std::size_t regions) { return regions == 0 ? 1 : regions < 200 ? 48 : 96; }
@@ -60,6 +62,10 @@ Shape::Shape(const Slider& slider) : length_(slider.length), width_(slider.width
   Pieces pieces = Pieces::of(slider);
   straight_edges_ = std::move(pieces.straight_edges);
   view_.face_count = static_cast<int>(pieces.faces.size());
+  view_.wall_count = static_cast<int>(pieces.walls.size());
+  view_.has_ramps =
+      !std::all_of(pieces.faces.begin(), pieces.faces.end(), [](const Linear& face) { return face.is_constant(); });
+  view_.margin = resolution(slider);
   view_.bins_per_side = bins_per_side(pieces.regions.size());
   view_.bins_per_x = view_.bins_per_side / length_;
   view_.bins_per_y = view_.bins_per_side / width_;
@@ -70,7 +76,7 @@ Shape::Shape(const Slider& slider) : length_(slider.length), width_(slider.width
     view_.smooth.bulge = {bulge->height, bulge->center, 1 / bulge->sigma_x, 1 / bulge->sigma_y};
   }
   const Bins bins = Bins::of(pieces, view_);
-  const std::vector<Lattice> maps = lattices_of(slider, pieces.margin);
+  const std::vector<Lattice> maps = lattices_of(slider, view_.margin);
   view_.smooth.map_count = static_cast<int>(maps.size());
 
   std::size_t size = packed_size(pieces.regions) + packed_size(pieces.faces) + packed_size(pieces.walls) +
@@ -88,10 +94,7 @@ Shape::Shape(const Slider& slider) : length_(slider.length), width_(slider.width
   view_.smooth.heights = append(tables_, std::vector<double>{});
   for (const HeightMap& map : slider.height_maps) append(tables_, map.heights);
 
-  corners_ = {{0, 0}, {length_, 0}, {0, width_}, {length_, width_}};
-  for (const Rail& rail : slider.rails) {
-    for (Point p : rail.points) corners_.push_back({std::clamp(p.x, 0.0, length_), std::clamp(p.y, 0.0, width_)});
-  }
+  bumps_ = Bumps(view_.smooth, view_.margin);
 }
 
 ShapeView Shape::upload(Executor& executor, Buffer<std::byte>& storage) const {
@@ -122,11 +125,7 @@ double Shape::gap(const Attitude& attitude, Point at) const {
 }
 
 LowestPoint Shape::lowest(const Attitude& attitude) const {
-  LowestPoint best{std::numeric_limits<double>::infinity(), {}};
-  for (const Point corner : corners_) {
-    if (const double height = gap(attitude, corner); height < best.height) best = {height, corner};
-  }
-  return best;
+  return find_lowest(view_, bumps_, {0, length_, 0, width_}, plane(attitude));
 }
 
 Linear Shape::plane(const Attitude& attitude) const {

@@ -7,6 +7,7 @@
 #include "airfilm/result.hpp"
 #include "airfilm/slider.hpp"
 #include "kernels/field.hpp"
+#include "solver/shape/bumps.hpp"
 #include "solver/shape/shape_view.hpp"
 
 namespace airfilm {
@@ -41,7 +42,7 @@ class Shape {
   std::vector<std::byte> tables_;
   ShapeView view_;
   std::array<std::vector<double>, 2> straight_edges_;
-  std::vector<Point> corners_;
+  Bumps bumps_;
 };
 
 }  // namespace airfilm

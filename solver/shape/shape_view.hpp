@@ -25,7 +25,8 @@ struct Wall {
   Linear across;      ///< The distance outwards from the edge.
   Linear along;       ///< The position along the edge.
   double start, end;  ///< Beyond these positions the wall goes round a convex corner.
-  double inside;      ///< Where `across` is below this, the wall replaces the surface.
+  double shallowest;  ///< The least recess of the profile.
+  bool replaces;      ///< Whether it reaches inside the edge, where it replaces the surface.
   int first_knot, last_knot;
 
   AIRFILM_HD double recess(const Knot* knots, double x, double y) const {
@@ -38,27 +39,30 @@ struct Wall {
     if (distance < nearest) distance = nearest;
     int k = first_knot;
     while (k < last_knot && knots[k + 1].distance < distance) ++k;
-    return knots[k].recess + knots[k].slope * (distance - knots[k].distance);
+    const double recess = knots[k].recess + knots[k].slope * (distance - knots[k].distance);
+    return recess > shallowest ? recess : shallowest;  // Whatever the rounding.
   }
 };
 
 /// The shape is cut into convex regions of three layers. A lattice of bins over the slider lists, for each layer, the
 /// regions that reach into each bin.
 enum Layer {
-  face_layer,   ///< Trapezoids of the rails, topmost first.
-  wall_layer,   ///< Walls, in the order in which they apply.
-  break_layer,  ///< The other places where the recess varies: the rails' outlines, and ramps.
+  face_layer,  ///< Trapezoids of the rails, topmost first.
+  wall_layer,  ///< Walls, in the order in which they apply.
+  edge_layer,  ///< Thin strips along the rails' edges.
   layer_count,
 };
 
 using RegionIndex = std::uint16_t;
 
 struct ShapeView {
-  const Region* regions = nullptr;  ///< Faces, then walls, then breaks.
+  const Region* regions = nullptr;  ///< Faces, then walls, then edges.
   const Linear* faces = nullptr;    ///< The recess of each face.
   const Wall* walls = nullptr;
   const Knot* knots = nullptr;
-  int face_count = 0;
+  int face_count = 0, wall_count = 0;
+  bool has_ramps = false;
+  double margin = 0;  ///< How much larger each region is than it should be, so that rounding opens no crack.
 
   int bins_per_side = 0;
   double bins_per_x = 0, bins_per_y = 0;
@@ -90,11 +94,17 @@ struct ShapeView {
       for (int i = i0; i <= i1; ++i) {
         const int* starts = list_starts + list_of(i, j);
         for (int k = starts[wall_layer]; k < starts[layer_count]; ++k) {
-          if (regions[lists[k]].meets(samples)) return false;
+          if (!regions[lists[k]].meets(samples)) continue;
+          if (k >= starts[edge_layer]) return false;
+          const Wall& wall = walls[lists[k] - face_count];
+          if (wall.replaces || wall.shallowest < top_face(samples.x0, samples.y0).c) return false;
         }
       }
     }
-    return samples.x0 >= taper.length || untapered(samples.x0, samples.y0) >= taper_recess(samples.x0);
+    // No edge crosses the samples, so they lie on one rail, and no wall shows above it.
+    if (!has_ramps && samples.x0 >= taper.length) return true;
+    const Linear face = top_face(samples.x0, samples.y0);
+    return face.is_constant() && (samples.x0 >= taper.length || face.c >= taper_recess(samples.x0));
   }
 
   /// The rest of the recess: less crown, camber, twist, the height maps and the bulge.
@@ -104,6 +114,7 @@ struct ShapeView {
   AIRFILM_HD int row(double y) const { return bin(y * bins_per_y); }
   /// Where a bin's layers begin in `list_starts`.
   AIRFILM_HD int list_of(int i, int j) const { return (j * bins_per_side + i) * layer_count; }
+  AIRFILM_HD const int* starts_at(double x, double y) const { return list_starts + list_of(column(x), row(y)); }
 
  private:
   AIRFILM_HD static double sample_position(double from, double to, int k) {
@@ -115,19 +126,23 @@ struct ShapeView {
   }
   AIRFILM_HD double taper_recess(double x) const { return taper.angle * (taper.length - x); }
 
-  AIRFILM_HD double untapered(double x, double y) const {
-    const int* starts = list_starts + list_of(column(x), row(y));
-    double recess = base_recess;
+  /// The recess of the topmost rail at a point, or of the base.
+  AIRFILM_HD Linear top_face(double x, double y) const {
+    const int* starts = starts_at(x, y);
     for (int k = starts[face_layer]; k < starts[wall_layer]; ++k) {
-      if (!regions[lists[k]].contains<2>(x, y)) continue;
-      recess = faces[lists[k]](x, y);
-      break;
+      if (regions[lists[k]].contains<2>(x, y)) return faces[lists[k]];
     }
-    for (int k = starts[wall_layer]; k < starts[break_layer]; ++k) {
+    return {0, 0, base_recess};
+  }
+
+  AIRFILM_HD double untapered(double x, double y) const {
+    const int* starts = starts_at(x, y);
+    double recess = top_face(x, y)(x, y);
+    for (int k = starts[wall_layer]; k < starts[edge_layer]; ++k) {
       if (!regions[lists[k]].contains(x, y)) continue;
       const Wall& wall = walls[lists[k] - face_count];
       const double own = wall.recess(knots, x, y);
-      if (own < recess || wall.across(x, y) < wall.inside) recess = own;
+      if (own < recess || (wall.replaces && wall.across(x, y) < margin)) recess = own;
     }
     return recess;
   }
