@@ -1,5 +1,7 @@
 #include "io/result/layout.hpp"
 
+#include "io/case/tree.hpp"
+
 namespace airfilm::io {
 namespace {
 
@@ -26,7 +28,21 @@ Cells entries(std::optional<Matrix3>& matrix) {
 
 Cells if_present(std::optional<double>& value) { return value ? Cells{&*value} : Cells{}; }
 
+std::vector<std::string> read_labels(const hdf5::File& file, const std::string& axis) {
+  std::vector<std::string> labels;
+  if (!file.has(axis)) return labels;
+  const Node list = parse_tree(file.attribute(axis, "labels").value_or(""), "the labels of " + axis);
+  for (const Node& label : list.items) labels.push_back(label.scalar);
+  return labels;
+}
+
 }  // namespace
+
+std::string joined_labels(const std::vector<std::string>& labels) {
+  std::string list = "[";
+  for (const std::string& label : labels) list.append(list.size() > 1 ? ", " : "").append(json_string(label));
+  return list + ']';
+}
 
 std::vector<Axis> result_axes(const Result& result) {
   const std::vector<std::string> motions{"z", "pitch", "roll"};
@@ -90,15 +106,12 @@ std::vector<Variable> result_variables(Result& result) {
 // clang-format on
 
 Result result_shaped_like(const hdf5::File& file) {
-  const auto labels = [&](const char* axis) {
-    return file.has(axis) ? file.read_texts(axis) : std::vector<std::string>();
-  };
   Result result;
   if (file.has("error_estimate")) result.error_estimate.emplace();
   if (file.has("stiffness")) result.stiffness.emplace();
   if (file.has("total_stiffness")) result.total_stiffness.emplace();
-  for (const std::string& name : labels("force")) result.forces[name] = {};
-  for (const std::string& name : labels("point")) result.points_of_interest.push_back({name});
+  for (const std::string& name : read_labels(file, "force")) result.forces[name] = {};
+  for (const std::string& name : read_labels(file, "point")) result.points_of_interest.push_back({name});
   if (file.has("iteration")) result.history.resize(file.read("iteration", most_iterations).size());
   return result;
 }

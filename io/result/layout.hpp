@@ -27,6 +27,10 @@ struct Variable {
   std::vector<std::string> axes;
 };
 
+/// The labels as a JSON list, for an axis's attribute `labels`. They are read back from there, because HDF5 keeps no
+/// checksum of a dataset's texts, and can hang on damaged ones.
+std::string joined_labels(const std::vector<std::string>& labels);
+
 std::vector<Axis> result_axes(const Result& result);
 std::vector<Variable> result_variables(Result& result);
 /// A Result that has the optional members, names and list lengths of the one in the file, but no values yet.

@@ -46,9 +46,9 @@ void write_axis(File& file, const Axis& axis) {
     write_dataset(file, {axis.name, "1", axis.meaning}, {axis.name}, counts, H5T_STD_I32LE);
     return;
   }
-  file.write_texts(axis.name, {axis.size}, axis.labels);
+  file.write_texts(axis.name, axis.labels);
   file.set_attribute(axis.name, "long_name", axis.meaning);
-  file.set_attribute(axis.name, "_Encoding", "utf-8");
+  file.set_attribute(axis.name, "labels", joined_labels(axis.labels));
   file.make_scale(axis.name);
 }
 

@@ -14,7 +14,6 @@ namespace airfilm::io::hdf5 {
 namespace {
 
 constexpr std::size_t room_for_metadata = 256 << 10;
-constexpr std::size_t most_text = 256 << 20;
 
 /// The innermost message on HDF5's error stack.
 std::string last_cause() {
@@ -139,17 +138,13 @@ Shape File::shape(const std::string& dataset) const {
   return lengths;
 }
 
-std::size_t File::count(const std::string& dataset, std::size_t limit) const {
-  double values = 1;
-  for (const hsize_t length : shape(dataset)) values *= static_cast<double>(length);
-  require(values <= static_cast<double>(limit), name_, ": ", cited(dataset), " has more than the ", limit,
-          " values allowed");
-  return static_cast<std::size_t>(values);
-}
-
 std::vector<double> File::read(const std::string& dataset, std::size_t limit) const {
   const Quiet quiet;
-  std::vector<double> values(count(dataset, limit));
+  double count = 1;
+  for (const hsize_t length : shape(dataset)) count *= static_cast<double>(length);
+  require(count <= static_cast<double>(limit), name_, ": ", cited(dataset), " has more than the ", limit,
+          " values allowed");
+  std::vector<double> values(static_cast<std::size_t>(count));
   if (values.empty()) return values;
   check(H5Dread(open_dataset(dataset), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), dataset);
   return values;
@@ -161,20 +156,6 @@ Handle File::text_type(std::size_t size) const {
   check(H5Tset_strpad(type, H5T_STR_NULLPAD), "a text");
   check(H5Tset_cset(type, H5T_CSET_UTF8), "a text");
   return type;
-}
-
-std::vector<std::string> File::read_texts(const std::string& dataset) const {
-  const Quiet quiet;
-  const Handle data = open_dataset(dataset);
-  const std::size_t size = std::max<std::size_t>(H5Tget_size(Handle(check(H5Dget_type(data), dataset))), 1);
-  std::vector<std::string> texts(count(dataset, most_text / (size + sizeof(std::string))));
-  std::string bytes(texts.size() * size, '\0');
-  check(H5Dread(data, text_type(size), H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()), dataset);
-  for (std::size_t i = 0; i < texts.size(); ++i) {
-    texts[i] = bytes.substr(i * size, size);
-    texts[i].erase(texts[i].find_last_not_of('\0') + 1);
-  }
-  return texts;
 }
 
 std::optional<std::string> File::attribute(const std::string& object, const std::string& name) const {
@@ -215,14 +196,17 @@ void File::write(const std::string& dataset, const Shape& shape, std::span<const
   store(dataset, shape, stored, H5T_NATIVE_DOUBLE, std::as_bytes(values));
 }
 
-void File::write_texts(const std::string& dataset, const Shape& shape, std::span<const std::string> texts) {
+void File::write_texts(const std::string& dataset, std::span<const std::string> texts) {
   const Quiet quiet;
-  std::size_t size = 1;
-  for (const std::string& each : texts) size = std::max(size, each.size());
-  std::string bytes;
-  for (const std::string& each : texts) bytes.append(each).append(size - each.size(), '\0');
-  const Handle type = text_type(size);
-  store(dataset, shape, type, type, std::as_bytes(std::span(bytes)));
+  std::vector<const char*> pointers;
+  std::size_t letters = 0;
+  for (const std::string& each : texts) {
+    pointers.push_back(each.c_str());
+    letters += each.size();
+  }
+  reserve(2 * letters);
+  const Handle type = text_type(H5T_VARIABLE);
+  store(dataset, {texts.size()}, type, type, std::as_bytes(std::span(pointers)));
 }
 
 void File::set_attribute(const std::string& object, const std::string& name, const std::string& value) {

@@ -60,14 +60,14 @@ class File {
   Shape shape(const std::string& dataset) const;
   /// Refuses a dataset of more than `limit` values before it allocates them.
   std::vector<double> read(const std::string& dataset, std::size_t limit) const;
-  std::vector<std::string> read_texts(const std::string& dataset) const;
   /// Nothing unless it exists and is one text.
   std::optional<std::string> attribute(const std::string& object, const std::string& name) const;
 
   /// HDF5 converts the values to the `stored` type.
   void write(const std::string& dataset, const Shape& shape, std::span<const double> values,
              hid_t stored = H5T_IEEE_F64LE);
-  void write_texts(const std::string& dataset, const Shape& shape, std::span<const std::string> texts);
+  /// Of variable length, which other tools take for text.
+  void write_texts(const std::string& dataset, std::span<const std::string> texts);
   void set_attribute(const std::string& object, const std::string& name, const std::string& value);
   /// Makes a one-dimensional dataset a dimension scale, which netCDF and xarray take for a coordinate.
   void make_scale(const std::string& dataset);
@@ -90,7 +90,6 @@ class File {
       : path_(std::move(path)), name_(std::move(name)), writing_(writing) {}
   [[noreturn]] void fail(const std::string& object) const;
   Handle open_dataset(const std::string& dataset) const;
-  std::size_t count(const std::string& dataset, std::size_t limit) const;
   Handle text_type(std::size_t size) const;
   void store(const std::string& dataset, const Shape& shape, hid_t stored, hid_t held,
              std::span<const std::byte> bytes);

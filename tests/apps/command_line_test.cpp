@@ -1,0 +1,188 @@
+// The program itself, run through a shell as its users run it.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+
+#include <nlohmann/json.hpp>
+
+#include "airfilm/case_file.hpp"
+#include "airfilm/result_file.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace airfilm {
+namespace {
+
+using Json = nlohmann::json;
+using test::contents;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr char pad[] = R"(
+slider:
+  length: 1 mm
+  width: 0.5 mm
+  points_of_interest: [{name: tip, at: [0.9 mm, 0.25 mm]}]
+disk: {speed: 10 m/s}
+attitude: {height: 200 nm, pitch: 200 urad}
+grid: {nodes: [33, 17]}
+analysis: {stiffness: true}
+)";
+
+struct Ran {
+  int status;
+  std::string out, err;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Ran& ran) {
+  return stream << "status " << ran.status << '\n' << ran.out << ran.err;
+}
+
+auto Exits(int status, const std::string& message) {
+  return testing::AllOf(testing::Field(&Ran::status, status), testing::Field(&Ran::err, HasSubstr(message)));
+}
+auto Prints(const std::string& words) {
+  return testing::AllOf(testing::Field(&Ran::status, 0), testing::Field(&Ran::out, HasSubstr(words)));
+}
+
+class CommandLine : public testing::Test {
+ protected:
+  void SetUp() override { folder.write("pad.yaml", pad); }
+
+  /// Runs in the folder, with no GPU in sight. `before` is shell text that goes before the program's name.
+  Ran airfilm(const std::string& arguments, const std::string& before = "") const {
+    const test::Scratch logs;
+    const std::string command = "cd '" + folder / "" + "' && unset AIRFILM_DEVICE && export CUDA_VISIBLE_DEVICES= && " +
+                                before + " '" AIRFILM_PROGRAM "' >'" + logs / "out" + "' 2>'" + logs / "err" + "' " +
+                                arguments;
+    const int status = std::system(command.c_str());
+    return {WEXITSTATUS(status), contents(logs / "out"), contents(logs / "err")};
+  }
+
+  void solve(const std::string& output, const std::string& more = "") const {
+    EXPECT_THAT(airfilm("run pad.yaml -o " + output + " " + more), Prints("Forces"));
+  }
+
+  /// Copies a.h5 to altered.h5, with the pressure at one inner node multiplied by `factor`.
+  void alter_one_pressure(double factor) const {
+    StoredResult stored = read_result(folder / "a.h5");
+    stored.maps.pressure[8 * 33 + 20] *= factor;
+    write_result(folder / "altered.h5", stored);
+  }
+
+  test::Scratch folder;
+};
+
+TEST_F(CommandLine, RunPrintsJsonAndStoresTheSameResult) {
+  const Ran ran = airfilm(
+      "run --set 'grid.nodes=[41, 9]' pad.yaml --set 'disk.speed=12 m/s' -o a.h5 --backend cpu --threads 1 --json");
+  ASSERT_EQ(ran.status, 0) << ran;
+  EXPECT_EQ(ran.err, "airfilm: running on cpu (1 thread)\n");
+  const Json json = Json::parse(ran.out);
+  const StoredResult stored = read_result(folder / "a.h5");
+  EXPECT_EQ(json["converged"], true);
+  EXPECT_EQ(json["backend"], "cpu");
+  EXPECT_EQ(json["nodes"], Json({41, 9}));
+  EXPECT_EQ(json["load"], stored.result.load);
+  EXPECT_GT(stored.result.load, 0);
+  EXPECT_GT(json["seconds"]["total"], json["seconds"]["solve"]);
+  EXPECT_EQ(stored.problem, parse_case(pad, {"grid.nodes=[41, 9]", "disk.speed=12 m/s"}));
+  EXPECT_THAT(folder.names(), ElementsAre("a.h5", "pad.yaml"));
+}
+
+TEST_F(CommandLine, TheDeviceIsNamedAndNeverChangedInSilence) {
+  EXPECT_THAT(airfilm("run pad.yaml"), Exits(0, "falling back to the CPU: "));
+  EXPECT_THAT(airfilm("run pad.yaml --backend cuda"), Exits(3, "cannot use CUDA"));
+  EXPECT_THAT(airfilm("run pad.yaml --device cuda:1"), Exits(3, "cannot use CUDA"));
+  EXPECT_THAT(airfilm("run pad.yaml", "AIRFILM_DEVICE=0"), Exits(3, "cannot use CUDA"));
+  EXPECT_THAT(airfilm("run pad.yaml --backend cuda", "AIRFILM_DEVICE=cpu"), Exits(3, "cannot use CUDA"));
+  EXPECT_THAT(airfilm("run pad.yaml --device cpu", "AIRFILM_DEVICE=0"), Exits(0, "running on cpu"));
+  EXPECT_THAT(airfilm("run pad.yaml", "AIRFILM_DEVICE=best"), Exits(2, "AIRFILM_DEVICE is 'best'"));
+  EXPECT_THAT(airfilm("run pad.yaml --backend cpu --device 0"), Exits(2, "contradicts"));
+  EXPECT_THAT(airfilm("devices"), Prints("cuda: not usable: "));
+}
+
+TEST_F(CommandLine, EachFailureHasItsStatusAndSparesTheEarlierResult) {
+  solve("a.h5");
+  const std::string earlier = contents(folder / "a.h5");
+  EXPECT_THAT(airfilm("run pad.yaml -o a.h5 --set 'attitude.height=-5 nm'"), Exits(1, "gap"));
+  EXPECT_THAT(airfilm("run pad.yaml -o a.h5 --set slider.crown=5"), Exits(2, "needs a unit"));
+  EXPECT_THAT(airfilm("run a.h5 -o a.h5"), Exits(2, "not a case file"));
+  EXPECT_THAT(airfilm("run pad.yaml -o ./pad.yaml"), Exits(2, "would replace the input"));
+  EXPECT_THAT(airfilm("run pad.yaml -o a.h5", "ulimit -f 20 &&"), Exits(3, "make room"));
+  {
+    const ResultWriter other_run(folder / "a.h5");
+    EXPECT_THAT(airfilm("run pad.yaml -o a.h5"), Exits(3, "another run is writing"));
+  }
+  EXPECT_TRUE(contents(folder / "a.h5") == earlier);
+  EXPECT_EQ(contents(folder / "pad.yaml"), pad);
+  EXPECT_THAT(folder.names(), ElementsAre("a.h5", "pad.yaml"));
+}
+
+TEST_F(CommandLine, AnUnwritablePlaceIsNoticedBeforeTheSolve) {
+  const Ran ran = airfilm("run pad.yaml -o none/a.h5 --json");
+  EXPECT_THAT(ran, Exits(3, "cannot write none/a.h5"));
+  EXPECT_THAT(ran.err, testing::Not(HasSubstr("running on")));
+  EXPECT_EQ(Json::parse(ran.out)["converged"], false);
+}
+
+TEST_F(CommandLine, VerifyFailsOnOneAlteredPressure) {
+  solve("a.h5");
+  EXPECT_THAT(airfilm("verify a.h5"), Prints("a.h5 holds"));
+  alter_one_pressure(1.001);
+  EXPECT_THAT(airfilm("verify altered.h5"), Exits(1, "fails the check"));
+  EXPECT_THAT(airfilm("verify pad.yaml"), Exits(2, "not an HDF5 file"));
+}
+
+TEST_F(CommandLine, VerifyNeedsNoHeightMapFile) {
+  const std::string table = folder.write("map.txt", "0 0 0\n0 50 0\n0 0 0\n");
+  const std::string setting = "--set 'slider.height_maps=[{x: [0, 1 mm], y: [0, 0.5 mm], unit: nm, file: map.txt}]'";
+  EXPECT_THAT(airfilm("run pad.yaml -o map.txt " + setting), Exits(2, "would replace the input"));
+  solve("a.h5", setting);
+  std::filesystem::remove(table);
+  EXPECT_THAT(airfilm("verify a.h5"), Prints("holds"));
+}
+
+TEST_F(CommandLine, CompareHoldsLikeGridsTightly) {
+  solve("a.h5");
+  solve("faster.h5", "--set 'disk.speed=10.1 m/s'");
+  EXPECT_THAT(airfilm("compare a.h5 a.h5 --tolerance 0"), Prints("agree"));
+  EXPECT_THAT(airfilm("compare a.h5 faster.h5"), Exits(1, "differ in load"));
+  EXPECT_THAT(airfilm("compare a.h5 faster.h5 --tolerance 3%"), Prints("agree"));
+  EXPECT_THAT(airfilm("compare a.h5 faster.h5 --tolerance 3% --stiffness-tolerance 1e-6"),
+              Exits(1, "differ in stiffness"));
+  EXPECT_THAT(airfilm("compare a.h5 a.h5 --tolerance 3nm"), Exits(2, "--tolerance"));
+  for (const double factor : {1.001, std::nan("")}) {
+    alter_one_pressure(factor);
+    EXPECT_THAT(airfilm("compare a.h5 altered.h5"), Exits(1, "differ in pressure map\n"));
+  }
+}
+
+TEST_F(CommandLine, CompareAllowsForUnlikeGrids) {
+  solve("a.h5", "--set 'grid.nodes=[65, 33]'");
+  solve("finer.h5", "--set 'grid.nodes=[90, 47]'");
+  solve("faster.h5", "--set 'grid.nodes=[90, 47]' --set 'disk.speed=12 m/s'");
+  EXPECT_THAT(airfilm("compare a.h5 finer.h5"), Prints("agree"));
+  EXPECT_THAT(airfilm("compare finer.h5 a.h5"), Prints("agree"));
+  EXPECT_THAT(airfilm("compare a.h5 faster.h5"), Exits(1, "pressure map"));
+}
+
+TEST_F(CommandLine, InitWritesACaseThatFliesAndReplacesNothing) {
+  EXPECT_THAT(airfilm("init"), Exits(0, "case.yaml"));
+  EXPECT_THAT(airfilm("run case.yaml --set 'grid.nodes=[65, 65]'"), Prints("Flying attitude"));
+  EXPECT_THAT(airfilm("init pad.yaml"), Exits(2, "exists"));
+  EXPECT_EQ(contents(folder / "pad.yaml"), pad);
+}
+
+TEST_F(CommandLine, DescribesItself) {
+  EXPECT_THAT(airfilm("--version"), Prints("airfilm " + std::string(version())));
+  EXPECT_THAT(airfilm("run --help"), Prints("--backend"));
+  EXPECT_EQ(Json::parse(airfilm("schema").out)["properties"]["slider"]["required"], Json({"length", "width"}));
+  EXPECT_THAT(airfilm("schema >/dev/full"), Exits(3, "standard output"));
+  EXPECT_THAT(airfilm("verfy a.h5"), Exits(2, "the nearest is 'verify'"));
+  EXPECT_THAT(airfilm("run pad.yaml --backend tpu"), Exits(2, "--backend"));
+  EXPECT_THAT(airfilm(""), Exits(2, "--help"));
+}
+
+}  // namespace
+}  // namespace airfilm
