@@ -13,8 +13,9 @@ airfilm_library(solver
   grid/mesh.cpp
   grid/nodes.cpp
   grid/sampling.cu
-  linear/linear_solver.cpp
-  linear/multigrid.cpp
+  linear/complex.cpp
+  linear/complex.cu
+  linear/real.cpp
   linear/real.cu
   shape/bins.cpp
   shape/bumps.cpp

@@ -1,18 +1,18 @@
-#include "solver/linear/multigrid.hpp"
+#pragma once
+
+// The members of Multigrid, for real.cpp and complex.cpp to compile.
 
 #include <algorithm>
 
 #include "kernels/launch.hpp"
+#include "solver/linear/multigrid.hpp"
 
 namespace airfilm {
-namespace {
 
 template <class Body>
 void in_one_block(Executor& executor, int planes, const Body& body) {
   if constexpr (AIRFILM_CUDA) cuda::InOneBlock<Body>::launch(executor, planes, body);
 }
-
-}  // namespace
 
 template <class T>
 Multigrid<T>::Multigrid(Executor& executor, Stencil<T, 5> matrices, OpenSides open, int width, bool coarse_levels)
@@ -70,7 +70,5 @@ void Multigrid<T>::sweep(View<T> rhs, View<T> x, Batch batch, int count) {
     zebra_sweep<1>(executor_, level, batch, 0);
   }
 }
-
-template class Multigrid<float>;
 
 }  // namespace airfilm

@@ -1,24 +1,24 @@
-#include "solver/linear/linear_solver.hpp"
+#pragma once
+
+// The members of LinearSolver, for real.cpp and complex.cpp to compile.
 
 #include <algorithm>
 
 #include "kernels/launch.hpp"
+#include "solver/linear/linear_solver.hpp"
 
 namespace airfilm {
-namespace {
 
 /// Solving all right-hand sides in the same launches pays only while one of them leaves a GPU idle.
-int sides_at_a_time(const Executor& executor, Extent unknowns, int sides) {
+inline int sides_at_a_time(const Executor& executor, Extent unknowns, int sides) {
   return executor.on_gpu() && unknowns.size() < 1'000'000 ? sides : 1;
 }
 
 /// Multigrid needs a few cycles; ADI alone needs about as many sweeps as a square grid has nodes.
-int iteration_limit(Extent unknowns, bool multigrid) {
+inline int iteration_limit(Extent unknowns, bool multigrid) {
   const double longest = std::max(unknowns.nx, unknowns.ny);
   return multigrid ? 10 * krylov_depth : static_cast<int>(std::min(1000 + 20 * longest * longest, 1e9));
 }
-
-}  // namespace
 
 template <class T>
 LinearSolver<T>::LinearSolver(Executor& executor, Extent unknowns, OpenSides open, int sides, bool multigrid)
@@ -103,7 +103,5 @@ bool LinearSolver<T>::any_active() {
   executor_.synchronize();
   return std::any_of(standings_.data(), standings_.data() + work_.planes, [](const Standing& s) { return s.active; });
 }
-
-template class LinearSolver<float>;
 
 }  // namespace airfilm

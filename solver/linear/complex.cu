@@ -1,0 +1,2 @@
+#define AIRFILM_SCALAR Complex<float>
+#include "solver/linear/kernels.cuh"
