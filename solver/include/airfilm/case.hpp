@@ -8,6 +8,7 @@
 
 #include "airfilm/gas.hpp"
 #include "airfilm/slider.hpp"
+#include "airfilm/transient.hpp"
 
 namespace airfilm {
 
@@ -48,6 +49,8 @@ struct Suspension {
   double pitch_torque = 0, roll_torque = 0;
   double pitch_stiffness = 0, roll_stiffness = 0;
   double static_pitch = 0, static_roll = 0;
+  /// These act only on motion, at the load point. The spring along z adds nothing to `load` where a run starts.
+  double stiffness = 0, damping = 0, pitch_damping = 0, roll_damping = 0;
   bool operator==(const Suspension&) const = default;
 };
 
@@ -135,6 +138,7 @@ struct Case {
   Grid grid;
   SolverSettings solver;
   Analysis analysis;
+  std::optional<Transient> transient;  ///< For TransientSolver; a steady solve leaves it aside.
 
   /// The point about which moments and stiffness are taken.
   Point pivot() const { return suspension && suspension->load_point ? *suspension->load_point : slider.middle(); }

@@ -8,6 +8,7 @@
 
 #include "airfilm/case.hpp"
 #include "airfilm/result.hpp"
+#include "airfilm/transient_solver.hpp"
 
 namespace airfilm::reference {
 
@@ -21,6 +22,10 @@ struct Verdict {
 /// Checks that the pressure solves the case's equations on the result's nodes and at its attitude, that the result's
 /// loads are that pressure's, and that its forces balance the suspension, if there is one.
 Verdict verify(const Case& problem, const Result& result, const Maps& maps);
+
+/// Checks that a snapshot's pressure solves the equations of its time step, on the given nodes.
+Verdict verify_step(const Case& problem, const std::vector<double>& x, const std::vector<double>& y,
+                    const Snapshot& snapshot);
 
 struct Solution {
   std::vector<double> pressure;  ///< Absolute, as ny rows of nx.
