@@ -4,6 +4,8 @@ airfilm_library(solver
   film/conditions.cpp
   film/film.cpp
   film/film.cu
+  film/storage.cpp
+  film/storage.cu
   forces/integrals.cu
   forces/laws.cpp
   forces/loads.cpp
