@@ -6,3 +6,7 @@ target_link_libraries(airfilm_kernels PUBLIC OpenMP::OpenMP_CXX)
 if(AIRFILM_CUDA)
   target_link_libraries(airfilm_kernels PUBLIC CUDA::cudart_static)
 endif()
+
+airfilm_library(tridiagonal tridiagonal/cpu_engine.cpp tridiagonal/cuda_engine.cu tridiagonal/layout.cpp
+                tridiagonal/plan.cpp tridiagonal/tuning.cpp)
+target_link_libraries(airfilm_tridiagonal PUBLIC airfilm::kernels)

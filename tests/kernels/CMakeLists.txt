@@ -1,1 +1,5 @@
 airfilm_test(lines_test SOURCES lines_test.cpp line_systems.cu LINK airfilm::kernels)
+
+find_package(LAPACK REQUIRED)
+airfilm_test(tridiagonal_test SOURCES tridiagonal/plan_test.cpp tridiagonal/safety_test.cpp tridiagonal/trial.cpp
+             LINK airfilm::tridiagonal LAPACK::LAPACK)
