@@ -33,6 +33,12 @@ struct Residual {
   double largest = 0, rms = 0;
 };
 
+/// What a time step adds to a node's net and gross outflow, and the derivatives of the first by the pressures.
+struct Stored {
+  double net = 0, gross = 0;
+  double by_own = 0, by_neighbour[4] = {};
+};
+
 /// Makes the Jacobian of each node's net outflow, and minus that outflow as right-hand side 0.
 struct BalanceNodes : FilmView {
   static constexpr int cost = 3;
@@ -42,13 +48,15 @@ struct BalanceNodes : FilmView {
   int sides;
   Residual* residuals;
 
-  AIRFILM_HD Totals<1, 1> operator()(int u, int v, int c) const {
+  AIRFILM_HD Totals<1, 1> operator()(int u, int v, int c) const { return balance(u, v, c, {}); }
+
+  AIRFILM_HD Totals<1, 1> balance(int u, int v, int c, const Stored& stored) const {
     const int i = u + unknowns.first_i;
     const int j = v + unknowns.first_j;
     const double own = pressure(i, j, c);
-    double net = 0;
-    double gross = 0;
-    double row_sum = 0;
+    double net = stored.net;
+    double gross = stored.gross;
+    double row_sum = stored.by_own;
     for_neighbours<5>([&](int dx, int dy) AIRFILM_INLINE {
       const bool ahead = dx + dy > 0;
       const FaceFlow face = faces.at(ahead ? i : i + dx, ahead ? j : j + dy, dx != 0 ? 0 : 1, c);
@@ -60,7 +68,7 @@ struct BalanceNodes : FilmView {
 
       const bool unknown =
           dx != 0 ? u != (ahead ? unknowns.extent.nx - 1 : 0) : v != (ahead ? unknowns.extent.ny - 1 : 0);
-      const double coupling = unknown ? by_each - in : 0;
+      const double coupling = unknown ? by_each - in + stored.by_neighbour[neighbour_index(dx, dy)] : 0;
       jacobian.neighbour(u, v, c, dx, dy) = static_cast<float>(equation_scale * coupling);
       row_sum += out + by_each + coupling;
     });

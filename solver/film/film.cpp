@@ -36,11 +36,15 @@ void Film::start(const std::vector<Start>& starts, const Film* coarser) {
            StartPressure{view(), starts_.data(), open_, responses_, sides_, source.pressure_, source.responses_});
 }
 
-void Film::linearise(Stencil<float, 5> jacobian, View<float> rhs) {
+void Film::find_flows() {
   constexpr int row = FlowThroughCutFaces::row_length;
   const Extent cut_faces{row, (mesh_.most_cuts().faces + row - 1) / row, mesh_.extent().planes};
   for_each(executor_, mesh_.extent(), FlowThroughLevelFaces{view()});
   for_each(executor_, cut_faces, FlowThroughCutFaces{view()});
+}
+
+void Film::linearise(Stencil<float, 5> jacobian, View<float> rhs) {
+  find_flows();
   reduce(executor_, unknowns_.extent, BalanceNodes{view(), unknowns_, jacobian, rhs, sides_, residuals_.data()});
   if (sides_ > 1) for_each(executor_, unknowns_.extent, AttitudeSources{view(), unknowns_, rhs});
 }

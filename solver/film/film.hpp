@@ -30,6 +30,8 @@ class Film {
 
   void start(const std::vector<Start>& starts, const Film* coarser);
 
+  /// Queues the finding of the faces' flows at the present pressure, which `linearise` does too.
+  void find_flows();
   /// Queues the making of Newton's system at the present pressure. `residual` holds once that has run.
   void linearise(Stencil<float, 5> jacobian, View<float> rhs);
   Residual residual(int c) const { return residuals_[c]; }

@@ -43,13 +43,22 @@ void add_surface_force(Loads& loads, int kind, const Totals<9>& sums, const Case
     return with_in_plane(normal_force(normal.data()), friction[0] * normal[0], friction[1] * normal[0],
                          problem.slider.thickness);
   };
-  loads.forces[surface_force_names[kind]] = force({sums[0], sums[1], sums[2]});
+  loads.surface[kind] = force({sums[0], sums[1], sums[2]});
   add_change(loads, 1, force({sums[3], sums[4], sums[5]}));
   add_change(loads, 2, force({-sums[4], -sums[6], -sums[7]}));
   add_change(loads, 3, force({-sums[5], -sums[7], -sums[8]}));
 }
 
 }  // namespace
+
+std::map<std::string, Force> Loads::by_name() const {
+  std::map<std::string, Force> forces{{"film", film}};
+  if (measured.shear) forces["shear"] = shear;
+  for (int kind = 0; kind < surface_force_count; ++kind) {
+    if (measured.surface[kind]) forces[surface_force_names[kind]] = surface[kind];
+  }
+  return forces;
+}
 
 Wanted forces_of(const Case& problem, int sides, bool for_balance) {
   const Forces& forces = problem.forces;
@@ -91,7 +100,8 @@ Loads LoadMeter::loads(int c, const Case& problem) const {
   const Wanted& wanted = wanted_[c];
   const auto* sums = &pressure_[c * film_.sides()];
   Loads loads{
-      .forces = {{"film", normal_force(sums->values + Index::load)}},
+      .measured = wanted,
+      .film = normal_force(sums->values + Index::load),
       .negative_load = sums->values[Index::negative_load],
       .max_pressure = sums->values[Index::highest],
       .min_pressure = -sums->values[Index::minus_lowest],
@@ -105,13 +115,15 @@ Loads LoadMeter::loads(int c, const Case& problem) const {
     const auto force = [&](int at) {
       return with_in_plane({}, shear_[c][at], shear_[c][at + 1], problem.slider.thickness);
     };
-    loads.forces["shear"] = force(0);
+    loads.shear = force(0);
     for (int side = 0; side < wanted.sides; ++side) add_change(loads, side, force(2 + 2 * side));
   }
   for (int kind = 0; kind < surface_force_count; ++kind) {
     if (wanted.surface[kind]) add_surface_force(loads, kind, surface_[c * surface_force_count + kind], problem);
   }
-  for (const auto& [name, force] : loads.forces) add(loads.total, force);
+  add(loads.total, loads.film);
+  add(loads.total, loads.shear);
+  for (const Force& force : loads.surface) add(loads.total, force);
   return loads;
 }
 

@@ -12,7 +12,8 @@ namespace airfilm {
 
 /// All that acts on one slider, apart from its suspension.
 struct Loads {
-  std::map<std::string, Force> forces;
+  Wanted measured;  ///< The other forces are zero.
+  Force film, shear, surface[surface_force_count];
   double negative_load = 0, max_pressure = 0, min_pressure = 0;
 
   /// The forces that do work on z, pitch and roll, and what Newton's correction of the pressure adds to them.
@@ -21,6 +22,9 @@ struct Loads {
   double rms_change = 0, largest_change = 0;
   /// Only where the attitude's responses were measured.
   Matrix3 film_stiffness{}, stiffness{};
+
+  /// The measured forces, as in `Result::forces`.
+  std::map<std::string, Force> by_name() const;
 };
 
 /// The names of the surface forces, by SurfaceForce.

@@ -24,8 +24,8 @@ class LinearSolver {
   void prepare(const std::vector<int>& changed);
 
   /// Solves for x, whose planes are those of `rhs` and of `requests`. A system that cannot meet its request stops
-  /// after a bounded number of iterations; its standing tells.
-  std::vector<Standing> solve(View<Wide<T>> x, const std::vector<Request>& requests);
+  /// after a bounded number of iterations; its standing tells, until the next solve.
+  const std::vector<Standing>& solve(View<Wide<T>> x, const std::vector<Request>& requests);
 
  private:
   void solve_some(Sides<T> given);
@@ -45,6 +45,7 @@ class LinearSolver {
   Buffer<KrylovState<T>> states_;
   Buffer<int> active_;
   Buffer<Standing> standings_;
+  std::vector<Standing> outcomes_;
   Mirror<int> changed_;
   Mirror<Request> requests_;
   Krylov<T> krylov_;

@@ -54,20 +54,21 @@ void LinearSolver<T>::prepare(const std::vector<int>& changed) {
 }
 
 template <class T>
-std::vector<Standing> LinearSolver<T>::solve(View<Wide<T>> x, const std::vector<Request>& requests) {
+const std::vector<Standing>& LinearSolver<T>::solve(View<Wide<T>> x, const std::vector<Request>& requests) {
   requests_.set(executor_, requests);
-  std::vector<Standing> standings(requests.size());
+  outcomes_.assign(requests.size(), {});
   for (int first = 0; first < sides_; first += width_) {
     const Sides<T> given{rhs_, x, requests_.data(), sides_, first, false, 0, use_multigrid_ ? 0 : sweeps_per_round};
-    std::vector<int> asked;
-    for (int plane = 0; plane < work_.planes; ++plane) {
-      if (requests[given.of(plane, width_)].tolerance >= 0) asked.push_back(plane);
-    }
-    if (asked.empty()) continue;
+    const auto asked = [&](int plane) { return requests[given.of(plane, width_)].tolerance >= 0; };
+    bool any = false;
+    for (int plane = 0; plane < work_.planes; ++plane) any = any || asked(plane);
+    if (!any) continue;
     solve_some(given);
-    for (const int plane : asked) standings[given.of(plane, width_)] = standings_[plane];
+    for (int plane = 0; plane < work_.planes; ++plane) {
+      if (asked(plane)) outcomes_[given.of(plane, width_)] = standings_[plane];
+    }
   }
-  return standings;
+  return outcomes_;
 }
 
 template <class T>

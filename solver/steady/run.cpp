@@ -88,7 +88,7 @@ Request Run::request(int side) const {
 
 Step Run::step(const Loads& loads, std::span<const Standing> standings) {
   if (needs_preparation()) drift_ = 0;
-  history_.back().load = loads.forces.at("film").normal;
+  history_.back().load = loads.film.normal;
   history_.back().cycles = std::ranges::max(standings, {}, &Standing::iterations).iterations;
   if (KNOB("TRACE", 0))
     fprintf(stderr, "%4d res %.1e %.1e cyc %d(%.0e) %d %d %d chg %.1e %.1e h %.4g %.4g %.4g gap %.3g load %.6g\n",
@@ -156,7 +156,7 @@ void Run::fail(const Error& error) {
 }
 
 void Run::finish_rough(const Loads& loads) {
-  const double load = loads.forces.at("film").normal + loads.correction[0];
+  const double load = loads.film.normal + loads.correction[0];
   const Answer answer{load, std::max(std::abs(load), -0.1 * loads.negative_load), attitude_};
   if (precise_) answers_.pop_back();
   answers_.push_back(answer);
@@ -197,7 +197,7 @@ Request Run::last_request(int side) const {
 }
 
 Result Run::result(const Loads& loads, std::span<const Standing> standings) const {
-  const Force& film = loads.forces.at("film");
+  const Force& film = loads.film;
   const Point pivot = problem_->pivot();
   Result result{.residual = residual_.largest,
                 .error_estimate = error_estimate(),
@@ -210,7 +210,7 @@ Result Run::result(const Loads& loads, std::span<const Standing> standings) cons
                                                             pivot.y + film.roll_moment / film.normal},
                 .max_pressure = loads.max_pressure,
                 .min_pressure = loads.min_pressure,
-                .forces = loads.forces,
+                .forces = loads.by_name(),
                 .history = history_};
   result.history.back().load = film.normal;
   if (!std::isfinite(loads.total[0] + loads.total[1] + loads.total[2])) {
