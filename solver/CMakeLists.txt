@@ -30,6 +30,9 @@ airfilm_library(solver
   steady/maps.cpp
   steady/run.cpp
   steady/steady_solver.cpp
+  studies/plan.cpp
+  studies/study.cpp
+  studies/touchdown.cpp
 )
 target_link_libraries(airfilm_solver PUBLIC airfilm::kernels)
 

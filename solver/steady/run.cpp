@@ -23,8 +23,8 @@ const Case& checked(const Case& problem) {
 
 }  // namespace
 
-Run::Run(const Case& problem) : problem_(&checked(problem)), shape_(problem.slider) {
-  guesses_ = problem.suspension ? first_guesses(problem, shape_) : std::vector{*problem.attitude};
+Run::Run(const Case& problem, Search search) : problem_(&checked(problem)), search_(search), shape_(problem.slider) {
+  guesses_ = flies() ? first_guesses(problem, shape_) : std::vector{*problem.attitude};
   start_from(guesses_[0]);
   if (lowest_.height <= 0) {
     throw Error(Fault::no_answer,
@@ -45,7 +45,7 @@ void Run::begin_grid(NodeCounts nodes, bool last) {
   last_grid_ = last;
   film_settled_ = has_solution();
   first_cause_.clear();
-  next_guess_ = has_solution() && problem_->suspension ? 0 : 1;
+  next_guess_ = has_solution() && problem_->suspension && search_ == Search::anywhere ? 0 : 1;
   start_from(has_solution() ? attitude_ : guesses_[0]);
   state_ = State::iterating;
 }
@@ -75,7 +75,7 @@ bool Run::needs_preparation() const { return drift_ > KNOB("DRIFT", 0.2); }
 Request Run::request(int side) const {
   const bool adi = problem_->solver.method == SolverSettings::Method::adi;
   if (side > 0) {
-    if (!problem_->suspension || !film_settled_) return {};
+    if (!flies() || !film_settled_) return {};
     return {adi ? 1e-4 : KNOB("STOL", 0.02), false};
   }
   // ADI leaves a smooth error under a small residual, so it must go much further for a step to measure the error.
@@ -102,8 +102,8 @@ Step Run::step(const Loads& loads, std::span<const Standing> standings) {
     return {};
   }
 
-  Move move{.whole = !problem_->suspension};
-  if (problem_->suspension && film_settled_ && loads.rms_change < KNOB("HOLD", 0.15)) {
+  Move move{.whole = !flies()};
+  if (flies() && film_settled_ && loads.rms_change < KNOB("HOLD", 0.15)) {
     move = next_move(*problem_, shape_, attitude_, lowest_, loads);
     attitude_ = moved(attitude_, move.change, *problem_);
     lowest_ = shape_.lowest(attitude_);
@@ -177,7 +177,7 @@ void Run::finish_rough(const Loads& loads) {
 }
 
 std::optional<double> Run::error_estimate() const {
-  if (answers_.size() < 2) return {};
+  if (answers_.size() < 2 || search_ == Search::near_guess) return {};
   const GapGauge gauge(*problem_, attitude_, lowest_);
   const auto difference = [&](std::size_t back) {
     const Answer& finer = answers_[answers_.size() - back];

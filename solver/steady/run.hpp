@@ -24,8 +24,14 @@ class Run {
     failed,
   };
 
+  enum class Search {
+    anywhere,
+    /// Only from the case's attitude, which is held until the last grid, because a coarser one may lack that balance.
+    near_guess,
+  };
+
   /// The case must outlive the run. Throws if it is bad.
-  explicit Run(const Case& problem);
+  explicit Run(const Case& problem, Search search = Search::anywhere);
 
   const Case& problem() const { return *problem_; }
   const Shape& shape() const { return shape_; }
@@ -60,6 +66,7 @@ class Run {
     Attitude attitude;
   };
 
+  bool flies() const { return problem_->suspension && (search_ == Search::anywhere || last_grid_); }
   void start_from(const Attitude& attitude);
   void check_flight();
   void give_up(const std::string& cause);
@@ -67,6 +74,7 @@ class Run {
   std::optional<double> error_estimate() const;
 
   const Case* problem_;
+  Search search_;
   Shape shape_;
   std::vector<Attitude> guesses_;
   std::size_t next_guess_ = 0;

@@ -31,8 +31,8 @@ std::vector<Probe> probe(Executor& executor, const Stage& stage, int c, const Ru
 
 }  // namespace
 
-std::vector<Outcome> SteadySolver::solve(std::span<const Case> cases, const Progress& progress) {
-  admit(cases);
+std::vector<Outcome> SteadySolver::solve(std::span<const Case> cases, const Progress& progress, Run::Search search) {
+  admit(cases, search);
   for (std::size_t number = 0; !cases_that_are(State::paused).empty(); ++number) {
     enter(number);
     iterate(*stages_[number], progress);
@@ -42,13 +42,13 @@ std::vector<Outcome> SteadySolver::solve(std::span<const Case> cases, const Prog
   return std::move(outcomes_);
 }
 
-void SteadySolver::admit(std::span<const Case> cases) {
+void SteadySolver::admit(std::span<const Case> cases, Run::Search search) {
   runs_.clear();
   runs_.resize(cases.size());
   outcomes_.assign(cases.size(), Result{});
   for (std::size_t c = 0; c < cases.size(); ++c) {
     try {
-      runs_[c].emplace(cases[c]);
+      runs_[c].emplace(cases[c], search);
     } catch (const Error& error) {
       outcomes_[c] = error;
     }
@@ -57,7 +57,7 @@ void SteadySolver::admit(std::span<const Case> cases) {
   if (sound.empty()) return;
 
   const Layout layout = Layout::of(cases[sound[0]]);
-  if (layout != layout_ || cases.size() > capacity_ || 2 * cases.size() <= capacity_) {
+  if (layout != layout_ || cases.size() > capacity_) {
     stages_.clear();
     layout_ = layout;
     capacity_ = cases.size();

@@ -17,7 +17,8 @@ class SteadySolver {
   explicit SteadySolver(Executor& executor) : executor_(executor) {}
 
   /// A case that is bad or has no answer stops no other. The cases must outlive any use of `run`.
-  std::vector<Outcome> solve(std::span<const Case> cases, const Progress& progress);
+  std::vector<Outcome> solve(std::span<const Case> cases, const Progress& progress,
+                             Run::Search search = Run::Search::anywhere);
 
   /// Of a case that the last solve answered: the grid that holds its fields, and its iteration.
   Stage& stage_of(int c) const { return *last_stage_[c]; }
@@ -30,7 +31,7 @@ class SteadySolver {
     Buffer<double> table;
   };
 
-  void admit(std::span<const Case> cases);
+  void admit(std::span<const Case> cases, Run::Search search);
   const double* flow_rates(const Gas& gas);
   Stage& stage(std::size_t number);
   void enter(std::size_t number);
