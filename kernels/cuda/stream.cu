@@ -21,12 +21,11 @@ auto on_card(int card, Free free) {
   };
 }
 
+/// Thrust's own `deallocate` ends the program if the device has failed, so the memory goes back through `release`.
 template <class Resource>
-Allocation allocate_from(int card, std::size_t bytes) {
-  using Pointer = typename Resource::pointer;
+Allocation allocate_from(int card, std::size_t bytes, cudaError_t (*release)(void*)) {
   try {
-    return {Resource().allocate(bytes).get(),
-            on_card(card, [bytes](void* data) { Resource().deallocate(Pointer(data), bytes); })};
+    return {Resource().allocate(bytes).get(), on_card(card, release)};
   } catch (const std::bad_alloc&) {
     std::size_t free = 0;
     std::size_t total = 0;
@@ -84,11 +83,12 @@ class StreamExecutor final : public Executor {
     namespace system = thrust::system::cuda;
     const CardScope scope(device_.index);
     if (placement == Placement::host) {
-      Allocation memory = allocate_from<system::universal_host_pinned_memory_resource>(device_.index, bytes);
+      Allocation memory =
+          allocate_from<system::universal_host_pinned_memory_resource>(device_.index, bytes, cudaFreeHost);
       std::memset(memory.get(), 0, bytes);
       return memory;
     }
-    Allocation memory = allocate_from<system::memory_resource>(device_.index, bytes);
+    Allocation memory = allocate_from<system::memory_resource>(device_.index, bytes, cudaFree);
     check(cudaMemsetAsync(memory.get(), 0, bytes, queue_), "clearing new memory");
     return memory;
   }

@@ -110,7 +110,7 @@ __device__ __forceinline__ bool solve_slice(const Row<T> (&rows)[Rows], int coun
   T after = ends.last;
 #pragma unroll
   for (int k = Rows - 1; k >= 0; --k) {
-    if (k + 1 < count) after = joints[k](ends.before, after);
+    if (k + 1 < Rows && k + 1 < count) after = joints[k](ends.before, after);
     x[k] = after;
   }
   return ends.sound;
