@@ -1,6 +1,8 @@
 
 if(AIRFILM_IO)
   find_package(fmt REQUIRED)
+  airfilm_program(bench_random random.cpp)
+  target_link_libraries(bench_random PRIVATE airfilm::validation fmt::fmt)
   airfilm_program(bench_solve solve.cpp kernel_times.cpp)
   target_link_libraries(bench_solve PRIVATE airfilm::io airfilm::validation fmt::fmt)
   if(AIRFILM_CUDA)
