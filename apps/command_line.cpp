@@ -63,7 +63,7 @@ void add_compare(CLI::App& app) {
   command->add_option("--tolerance", options->tolerance,
                       "Relative, as 1e-3 or 0.1%; for all that the next two do not set");
   command->add_option("--pressure-tolerance", options->pressure_tolerance, "For the pressure map and its extremes");
-  command->add_option("--stiffness-tolerance", options->stiffness_tolerance, "For the stiffness");
+  command->add_option("--stiffness-tolerance", options->stiffness_tolerance, "For stiffness, impedance and modes");
   command->footer(
       "By default 0.01% if the grids have the same counts of nodes; else 1%, and 5% for pressure and stiffness.");
 }

@@ -84,6 +84,8 @@ class Comparison {
     maps();
     stiffness("stiffness", a_.stiffness, b_.stiffness);
     stiffness("total_stiffness", a_.total_stiffness, b_.total_stiffness);
+    impedance();
+    modes();
     return misses_;
   }
 
@@ -181,6 +183,27 @@ class Comparison {
       }
     }
     row(name, "largest", relative(difference, size), limits_.stiffness);
+  }
+
+  void impedance() {
+    if (!std::ranges::equal(a_.impedance, b_.impedance, {}, &Impedance::frequency, &Impedance::frequency)) {
+      return unpaired("impedance");
+    }
+    for (std::size_t k = 0; k < a_.impedance.size(); ++k) {
+      stiffness(text("impedance.", k, ".stiffness"), a_.impedance[k].stiffness, b_.impedance[k].stiffness);
+      stiffness(text("impedance.", k, ".damping"), a_.impedance[k].damping, b_.impedance[k].damping);
+    }
+  }
+
+  /// A damping ratio is a share of the root's size, so it counts against at least a tenth of that.
+  void modes() {
+    if (a_.modes.size() != b_.modes.size()) return unpaired("modes");
+    for (std::size_t k = 0; k < a_.modes.size(); ++k) {
+      const Mode &own = a_.modes[k], &other = b_.modes[k];
+      pair(text("modes.", k, ".frequency"), own.frequency, other.frequency, own.frequency, limits_.stiffness);
+      pair(text("modes.", k, ".damping_ratio"), own.damping_ratio, other.damping_ratio,
+           std::max(std::abs(own.damping_ratio), 0.1), limits_.stiffness);
+    }
   }
 
   const StoredResult &first_, &second_;

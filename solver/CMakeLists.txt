@@ -15,6 +15,9 @@ airfilm_library(solver
   grid/mesh.cpp
   grid/nodes.cpp
   grid/sampling.cu
+  harmonic/harmonic_solver.cpp
+  harmonic/modes.cpp
+  harmonic/parts.cu
   linear/complex.cpp
   linear/complex.cu
   linear/real.cpp

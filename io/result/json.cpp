@@ -31,6 +31,17 @@ Json described(const Iteration& step) {
           {"cycles", step.cycles}};
 }
 
+Json described(const Impedance& film) {
+  return {{"frequency", film.frequency}, {"stiffness", film.stiffness}, {"damping", film.damping}};
+}
+
+Json described(const Mode& mode) {
+  return {{"frequency", mode.frequency},
+          {"damping_ratio", mode.damping_ratio},
+          {"stable", mode.stable()},
+          {"shape", {{"real", mode.shape_real}, {"imag", mode.shape_imag}}}};
+}
+
 template <class Item>
 Json described(const std::vector<Item>& items) {
   Json list = Json::array();
@@ -69,6 +80,8 @@ std::string result_json(const Result& result, const Provenance& provenance, doub
       {"forces", forces},
       {"stiffness", or_null(result.stiffness)},
       {"total_stiffness", or_null(result.total_stiffness)},
+      {"impedance", described(result.impedance)},
+      {"modes", described(result.modes)},
       {"seconds", {{"solve", result.seconds}, {"total", total_seconds}}},
       {"history", described(result.history)},
   });

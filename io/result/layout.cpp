@@ -7,7 +7,7 @@ namespace {
 
 using Cells = std::vector<Variable::Cell>;
 
-constexpr std::size_t most_iterations = 10'000'000;
+constexpr std::size_t most_iterations = 10'000'000, most_frequencies = 100'000;
 
 /// One member of each item.
 template <class Items, class Member>
@@ -17,12 +17,24 @@ Cells each(Items& items, Member member) {
   return cells;
 }
 
+void add_entries(Cells& cells, double& value) { cells.emplace_back(&value); }
+
+template <class Entry>
+void add_entries(Cells& cells, std::array<Entry, 3>& entries) {
+  for (Entry& entry : entries) add_entries(cells, entry);
+}
+
 Cells entries(std::optional<Matrix3>& matrix) {
   Cells cells;
-  if (!matrix) return cells;
-  for (auto& row : *matrix) {
-    for (double& entry : row) cells.emplace_back(&entry);
-  }
+  if (matrix) add_entries(cells, *matrix);
+  return cells;
+}
+
+/// The entries of one member of each item.
+template <class Item, class Member>
+Cells entries(std::vector<Item>& items, Member Item::*member) {
+  Cells cells;
+  for (Item& item : items) add_entries(cells, item.*member);
   return cells;
 }
 
@@ -53,6 +65,8 @@ std::vector<Axis> result_axes(const Result& result) {
           {"point", "a point of interest", points},
           {"row", "the motion on which a force does work", motions},
           {"column", "the motion that causes it", motions},
+          {"motion", "a motion about the load point", motions},
+          {"mode", "mode, by rising frequency", {}, result.modes.size()},
           {"iteration", "Newton step", {}, result.history.size()}};
 }
 
@@ -82,6 +96,13 @@ std::vector<Variable> result_variables(Result& result) {
     {"solve_seconds", "s", "time from the case to the result", {&result.seconds}},
     {"stiffness", mixed, "stiffness of the film", entries(result.stiffness), {"row", "column"}},
     {"total_stiffness", mixed, "stiffness of all forces and the suspension", entries(result.total_stiffness), {"row", "column"}},
+    {"frequency", "Hz", "frequency", entries(result.impedance, &Impedance::frequency), {"frequency"}},
+    {"impedance_stiffness", mixed, "stiffness of the film at a frequency", entries(result.impedance, &Impedance::stiffness), {"frequency", "row", "column"}},
+    {"impedance_damping", "N s/m, N s/rad, N s or N m s/rad", "damping of the film at a frequency", entries(result.impedance, &Impedance::damping), {"frequency", "row", "column"}},
+    {"mode_frequency", "Hz", "natural frequency", entries(result.modes, &Mode::frequency), {"mode"}},
+    {"mode_damping_ratio", "1", "damping ratio; negative if unstable", entries(result.modes, &Mode::damping_ratio), {"mode"}},
+    {"mode_shape_real", "1 or rad/m", "real part of the shape", entries(result.modes, &Mode::shape_real), {"mode", "motion"}},
+    {"mode_shape_imag", "1 or rad/m", "imaginary part of the shape", entries(result.modes, &Mode::shape_imag), {"mode", "motion"}},
     {"force_normal", "N", "force away from the disk", forces(&Force::normal), {"force"}},
     {"force_x", "N", "force along x", forces(&Force::x), {"force"}},
     {"force_y", "N", "force along y", forces(&Force::y), {"force"}},
@@ -112,6 +133,8 @@ Result result_shaped_like(const hdf5::File& file) {
   if (file.has("total_stiffness")) result.total_stiffness.emplace();
   for (const std::string& name : read_labels(file, "force")) result.forces[name] = {};
   for (const std::string& name : read_labels(file, "point")) result.points_of_interest.push_back({name});
+  if (file.has("frequency")) result.impedance.resize(file.read("frequency", most_frequencies).size());
+  if (file.has("mode")) result.modes.resize(file.read("mode", 3).size());
   if (file.has("iteration")) result.history.resize(file.read("iteration", most_iterations).size());
   return result;
 }

@@ -79,12 +79,43 @@ std::string stiffness_table(std::string_view title, const Matrix3& matrix) {
   return table;
 }
 
+std::string impedance_table(const std::vector<Impedance>& impedance) {
+  constexpr auto columns = "{:>12} {:>12} {:>12} {:>12} {:>12} {:>12}";
+  std::string table =
+      '\n' +
+      line("Film impedance", fmt::format("{:^38} {:^38}", "stiffness, on the diagonal", "damping, on the diagonal")) +
+      line("  at kHz", fmt::format(columns, "z N/m", "pitch N*m", "roll N*m", "z N*s/m", "pitch N*m*s", "roll N*m*s"));
+  for (const auto& [frequency, k, c] : impedance) {
+    table += line(fmt::format("  {:.6g}", frequency / milli),
+                  fmt::format("{:>12.5g} {:>12.5g} {:>12.5g} {:>12.5g} {:>12.5g} {:>12.5g}", k[0][0], k[1][1], k[2][2],
+                              c[0][0], c[1][1], c[2][2]));
+  }
+  return table;
+}
+
+/// The shapes are the real parts, for 1 nm at the corner that moves most.
+std::string mode_table(const std::vector<Mode>& modes) {
+  std::string table = '\n' + line("Modes", fmt::format("{:>12} {:>12} {:>12} {:>12} {:>12}", "kHz", "damping %", "z nm",
+                                                       "pitch urad", "roll urad"));
+  int number = 0;
+  for (const Mode& mode : modes) {
+    const auto [z, pitch, roll] = mode.shape_real;
+    table += line(fmt::format("  {}", ++number),
+                  fmt::format("{:>12.5g} {:>12.3g} {:>12.3f} {:>12.3f} {:>12.3f}{}", mode.frequency / milli,
+                              mode.damping_ratio * 100, z, pitch * micro / nano, roll * micro / nano,
+                              mode.stable() ? "" : "  UNSTABLE"));
+  }
+  return table;
+}
+
 }  // namespace
 
 std::string result_summary(const Case& problem, const Result& result, const Provenance& provenance) {
   std::string summary =
       solve_lines(problem, result, provenance) + film_lines(problem, result) + balance_table(problem, result);
   if (result.stiffness) summary += stiffness_table("Film stiffness", *result.stiffness);
+  if (!result.impedance.empty()) summary += impedance_table(result.impedance);
+  if (!result.modes.empty()) summary += mode_table(result.modes);
   return summary;
 }
 

@@ -216,7 +216,7 @@ Result Run::result(const Loads& loads, std::span<const Standing> standings) cons
   if (!std::isfinite(loads.total[0] + loads.total[1] + loads.total[2])) {
     throw Error(Fault::no_answer, "the forces on the slider are not finite");
   }
-  if (standings.size() == 1) return result;
+  if (standings.size() == 1 || last_request(1).tolerance < 0) return result;
 
   for (int side = 1; side < 4; ++side) {
     if (!(standings[side].residual <= last_request(side).tolerance)) {

@@ -2,6 +2,7 @@
 
 #include "solver/film/film.hpp"
 #include "solver/forces/loads.hpp"
+#include "solver/harmonic/harmonic_solver.hpp"
 #include "solver/linear/linear_solver.hpp"
 
 namespace airfilm {
@@ -15,7 +16,7 @@ struct Layout {
 
   static Layout of(const Case& problem) {
     return {grid_sequence(problem.grid), open_sides(problem.edges),
-            problem.suspension || problem.analysis.stiffness ? 4 : 1,
+            problem.suspension || problem.analysis.stiffness || problem.analysis.harmonic() ? 4 : 1,
             problem.solver.method == SolverSettings::Method::multigrid};
   }
   bool operator==(const Layout&) const = default;
@@ -27,6 +28,7 @@ struct Stage {
   Film film;
   LinearSolver<float> linear;
   LoadMeter meter;
+  std::optional<HarmonicSolver> harmonic;  ///< Made when a case first needs it.
 
   Stage(Executor& executor, const Layout& layout, NodeCounts nodes, int cases)
       : mesh(executor, {nodes[0], nodes[1], cases}),

@@ -219,6 +219,26 @@ void SteadySolver::conclude(Stage& stage) {
     result.y = stage.mesh.nodes(c)[1];
     result.points_of_interest = probe(executor_, stage, c, run);
   }
+  analyse(stage, converged);
+}
+
+/// Adds the analyses in frequency to the results of those of the cases that ask for them.
+void SteadySolver::analyse(Stage& stage, std::vector<int> cases) {
+  std::erase_if(cases, [&](int c) { return !is(c, State::converged) || !runs_[c]->problem().analysis.harmonic(); });
+  if (cases.empty()) return;
+  if (!stage.harmonic) {
+    stage.harmonic.emplace(executor_, stage.film, stage.meter,
+                           Systems<float>{stage.linear.matrices(), stage.linear.rhs()}, layout_.open,
+                           layout_.multigrid);
+  }
+  stage.harmonic->prepare();
+  for (const int c : cases) {
+    try {
+      stage.harmonic->analyse(c, runs_[c]->problem(), std::get<Result>(outcomes_[c]));
+    } catch (const Error& error) {
+      runs_[c]->fail(error);
+    }
+  }
 }
 
 std::vector<int> SteadySolver::cases_that_are(State state) const {

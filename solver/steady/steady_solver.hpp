@@ -38,6 +38,7 @@ class SteadySolver {
   void iterate(Stage& stage, const Progress& progress);
   void take_step(Stage& stage);
   void conclude(Stage& stage);
+  void analyse(Stage& stage, std::vector<int> cases);
 
   bool is(std::size_t c, Run::State state) const { return runs_[c] && runs_[c]->is(state); }
   std::vector<int> cases_that_are(Run::State state) const;

@@ -44,6 +44,22 @@ struct Iteration {
   int cycles = 0;  ///< Multigrid cycles, or ADI sweeps, that the step took.
 };
 
+/// The film alone, in small motions at one frequency f: its impedance is stiffness + 2πi f damping.
+struct Impedance {
+  double frequency = 0;  ///< Hz.
+  Matrix3 stiffness{}, damping{};
+};
+
+/// A free motion of the slider: (z, pitch, roll) go as the real part of shape × exp(s t).
+struct Mode {
+  double frequency = 0;      ///< Im s / 2π.
+  double damping_ratio = 0;  ///< -Re s / |s|.
+  /// Scaled so that the gap changes by 1 at the slider's corner that moves most.
+  std::array<double, 3> shape_real{}, shape_imag{};
+
+  bool stable() const { return damping_ratio >= 0; }
+};
+
 /// A converged answer. A solve that has none throws instead.
 struct Result {
   std::vector<double> x, y;  ///< The nodes.
@@ -66,6 +82,8 @@ struct Result {
 
   /// Of the film's pressure alone, and of all forces and the suspension. Present with a suspension or on request.
   std::optional<Matrix3> stiffness, total_stiffness;
+  std::vector<Impedance> impedance;  ///< One for each of `Analysis::frequencies`.
+  std::vector<Mode> modes;           ///< On request, three by rising frequency, with all forces and the suspension.
 
   std::vector<Iteration> history;
   double seconds = 0;  ///< From the case to this result.

@@ -1,0 +1,125 @@
+#include "solver/harmonic/modes.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "solver/steady/matrix3.hpp"
+
+namespace airfilm {
+namespace {
+
+using Number = std::complex<double>;
+using Triple = std::array<Number, 3>;
+
+/// The last move of a converged root. The error that it leaves is about ten times smaller.
+constexpr double root_tolerance = 3e-4;
+constexpr double tightest_residual = 1e-5;
+
+/// What (z, pitch, roll) about the pivot do to the gap at a point.
+Vector3 lever(const Case& problem, Point at) { return {1, problem.pivot().x - at.x, problem.pivot().y - at.y}; }
+
+Matrix3 mass_matrix(const Case& problem) {
+  const Slider& slider = problem.slider;
+  const Vector3 arm = lever(problem, slider.mass_center.value_or(slider.middle()));
+  Matrix3 mass{{{}, {0, slider.pitch_inertia, 0}, {0, 0, slider.roll_inertia}}};
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 3; ++column) mass[row][column] += slider.mass * arm[row] * arm[column];
+  }
+  return mass;
+}
+
+ComplexMatrix3 with_suspension(ComplexMatrix3 impedance, const Case& problem, Number s) {
+  const Suspension spring = problem.suspension.value_or(Suspension{});
+  impedance[0][0] += spring.stiffness + s * spring.damping;
+  impedance[1][1] += spring.pitch_stiffness + s * spring.pitch_damping;
+  impedance[2][2] += spring.roll_stiffness + s * spring.roll_damping;
+  return impedance;
+}
+
+/// By Cardano's formula, in the order of their real parts.
+Triple eigenvalues(ComplexMatrix3 a) {
+  const Number mean = (a[0][0] + a[1][1] + a[2][2]) / 3.0;
+  for (int k = 0; k < 3; ++k) a[k][k] -= mean;
+  const Number p = (minor_of(a, 0, 0) + minor_of(a, 1, 1) + minor_of(a, 2, 2)) / 3.0;
+  const Number q = determinant(a) / 2.0;
+  const Number root = std::sqrt(q * q + p * p * p);
+  const Number u = std::pow(std::abs(q + root) > std::abs(q - root) ? q + root : q - root, 1.0 / 3);
+  Triple values{mean, mean, mean};
+  for (int k = 0; k < 3 && u != 0.0; ++k) {
+    const Number turned = u * std::polar(1.0, 2 * std::numbers::pi * k / 3);
+    values[k] += turned - p / turned;
+  }
+  std::ranges::sort(values, {}, [](Number value) { return value.real(); });
+  return values;
+}
+
+/// Each row's cofactors are one. The row with the largest diagonal cofactor gives it best, in any units.
+Triple eigenvector(ComplexMatrix3 a, Number eigenvalue) {
+  for (int k = 0; k < 3; ++k) a[k][k] -= eigenvalue;
+  const int row = std::ranges::max({0, 1, 2}, {}, [&](int k) { return std::abs(minor_of(a, k, k)); });
+  return {minor_of(a, row, 0), minor_of(a, row, 1), minor_of(a, row, 2)};
+}
+
+}  // namespace
+
+ModeSearch::ModeSearch(const Case& problem, int rank, const ComplexMatrix3& first) : problem_(problem), rank_(rank) {
+  move(with_suspension(first, problem, 0), {});
+}
+
+double ModeSearch::tolerance() const { return std::clamp(0.02 * change_ * change_, tightest_residual, 1e-3); }
+
+void ModeSearch::take(const ComplexMatrix3& impedance) {
+  const ComplexMatrix3 total = with_suspension(impedance, problem_, root_);
+  const bool precise = tolerance() == tightest_residual;
+  // Two values that lie closer than their own errors give no slope.
+  const Number per_step = change_ > root_tolerance ? 1.0 / (root_ * root_ - last_root_ * last_root_) : 0.0;
+  ComplexMatrix3 slope;
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 3; ++column) {
+      slope[row][column] = (total[row][column] - last_impedance_[row][column]) * per_step;
+    }
+  }
+  move(total, slope);
+  converged_ = precise && change_ <= root_tolerance;
+}
+
+void ModeSearch::move(const ComplexMatrix3& impedance, const ComplexMatrix3& slope) {
+  // The model is (M + slope) s² + impedance - slope root² = 0, so -s² is an eigenvalue of `rates`.
+  const Matrix3 mass = mass_matrix(problem_);
+  ComplexMatrix3 inertia = slope;
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 3; ++column) inertia[row][column] += mass[row][column];
+  }
+  ComplexMatrix3 rates;
+  for (int column = 0; column < 3; ++column) {
+    Triple spring;
+    for (int row = 0; row < 3; ++row) spring[row] = impedance[row][column] - slope[row][column] * root_ * root_;
+    const Triple rate = solve(inertia, spring);
+    for (int row = 0; row < 3; ++row) rates[row][column] = rate[row];
+  }
+  const Number square = eigenvalues(rates)[rank_];
+  shape_ = eigenvector(rates, square);
+  last_impedance_ = impedance;
+  last_root_ = root_;
+  root_ = Number(0, 1) * std::sqrt(square);
+  change_ = std::abs(root_ - last_root_) / std::abs(root_);
+}
+
+Mode ModeSearch::mode() const {
+  const Slider& slider = problem_.slider;
+  Number largest = 0;
+  for (const Point corner : {Point{slider.length, 0}, {slider.length, slider.width}, {0, 0}, {0, slider.width}}) {
+    const Vector3 arm = lever(problem_, corner);
+    const Number swing = arm[0] * shape_[0] + arm[1] * shape_[1] + arm[2] * shape_[2];
+    // A tie, as on a symmetric slider, goes to the earlier corner whatever the rounding.
+    if (std::abs(swing) > 1.001 * std::abs(largest)) largest = swing;
+  }
+  Mode mode{root_.imag() / (2 * std::numbers::pi), -root_.real() / std::abs(root_)};
+  for (int k = 0; k < 3; ++k) {
+    mode.shape_real[k] = (shape_[k] / largest).real();
+    mode.shape_imag[k] = (shape_[k] / largest).imag();
+  }
+  return mode;
+}
+
+}  // namespace airfilm
