@@ -7,6 +7,7 @@ airfilm_library(commands
   devices.cpp
   import.cpp
   init.cpp
+  progress.cpp
   run.cpp
   verify.cpp
 )

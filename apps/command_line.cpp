@@ -48,6 +48,8 @@ void add_run(CLI::App& app) {
   add_input_options(*command, options->input, "case", "A YAML case file, or a folder of CMLAir's input files");
   command->add_option("-o,--output", options->output, "Write the result to this HDF5 file");
   command->add_flag("--json", options->json, "Print one JSON object, in SI units, in place of the summary");
+  command->add_flag("--resume", options->resume, "Go on with the run that was stopped while writing the output")
+      ->needs("--output");
   add_device_options(*command, options->device);
 }
 

@@ -42,6 +42,7 @@ struct RunOptions {
   std::optional<std::string> output;
   DeviceOptions device;
   bool json = false;
+  bool resume = false;  ///< Go on with what an earlier run left in `output`.
 };
 void run(const RunOptions& options);
 

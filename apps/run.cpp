@@ -1,24 +1,19 @@
 #include <fmt/core.h>
 
-#include <chrono>
-
 #include "airfilm/result_file.hpp"
 #include "airfilm/solver.hpp"
 #include "apps/commands.hpp"
+#include "apps/progress.hpp"
 #include "io/storage/files.hpp"
 
 namespace airfilm::cli {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
-
 /// Says nothing in a short run, and a line every two seconds or so in a long one.
 Progress progress_lines() {
   constexpr double interval = 2;
-  return [start = Clock::now(), due = interval](const Iteration& step) mutable {
-    const double elapsed = seconds_since(start);
+  return [watch = Stopwatch(), due = interval](const Iteration& step) mutable {
+    const double elapsed = watch.seconds();
     if (elapsed < due) return true;
     due = elapsed + interval;
     tell(fmt::format("{:.0f} s: {} x {} nodes, residual {:.1e}, load {:.5g} mN, height {:.5g} nm", elapsed,
@@ -28,7 +23,7 @@ Progress progress_lines() {
 }
 
 void solve_and_print(const RunOptions& options) {
-  const Clock::time_point start = Clock::now();
+  const Stopwatch watch;
   const CaseFile file = read_input(options.input);
   StoredResult answer{file.resolve()};
   std::optional<ResultWriter> writer;
@@ -45,7 +40,7 @@ void solve_and_print(const RunOptions& options) {
     answer.maps = solver.maps();
     writer->write(answer);
   }
-  if (options.json) std::cout << result_json(answer.result, answer.provenance, seconds_since(start));
+  if (options.json) std::cout << result_json(answer.result, answer.provenance, watch.seconds());
 }
 
 }  // namespace

@@ -1,0 +1,62 @@
+#include "apps/progress.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+#include "apps/commands.hpp"
+
+namespace airfilm::cli {
+namespace {
+
+std::atomic<bool> interrupted;
+
+std::string duration(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
+  return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+}
+
+}  // namespace
+
+ProgressBar::ProgressBar(double done)
+    : first_(done), on_terminal_(::isatty(STDERR_FILENO) != 0), due_(on_terminal_ ? 0.5 : 2) {}
+
+ProgressBar::~ProgressBar() {
+  if (drawn_) std::cerr << "\r\033[K";
+}
+
+void ProgressBar::update(double done, const std::function<std::string()>& detail) {
+  const double elapsed = watch_.seconds();
+  if (elapsed < due_ || done <= first_) return;
+  // The lines of a log grow rarer, so that hours of running do not fill it.
+  due_ = elapsed + (on_terminal_ ? 0.2 : std::clamp(elapsed / 10, 2.0, 60.0));
+  const std::string words = fmt::format("{:3.0f}%, {} left: {}", std::floor(100 * done),
+                                        duration(elapsed * (1 - done) / (done - first_)), detail());
+  if (!on_terminal_) return tell(words);
+  constexpr int width = 20;
+  const std::string filled(std::clamp(static_cast<int>(done * width), 0, width), '#');
+  // Wrapping is off while it draws, or a narrow terminal would gain a line each time.
+  std::cerr << fmt::format("\r\033[?7l[{:<{}}] {}\033[K\033[?7h", filled, width, words);
+  drawn_ = true;
+}
+
+Interrupt::Interrupt() {
+  interrupted = false;
+  struct sigaction action {};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  ::sigaction(SIGINT, &action, &earlier_interrupt_);
+  ::sigaction(SIGTERM, &action, &earlier_termination_);
+}
+
+Interrupt::~Interrupt() {
+  ::sigaction(SIGINT, &earlier_interrupt_, nullptr);
+  ::sigaction(SIGTERM, &earlier_termination_, nullptr);
+}
+
+bool Interrupt::requested() { return interrupted; }
+
+}  // namespace airfilm::cli
