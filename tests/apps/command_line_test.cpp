@@ -174,6 +174,20 @@ TEST_F(CommandLine, InitWritesACaseThatFliesAndReplacesNothing) {
   EXPECT_EQ(contents(folder / "pad.yaml"), pad);
 }
 
+TEST_F(CommandLine, ACmlFolderAndItsImportGiveOneAnswer) {
+  std::filesystem::copy("tests/io/cml/walled", folder / "cml");
+  EXPECT_THAT(airfilm("import cml -o cml.yaml"), Exits(0, "note: cml/run.dat:22: standard air"));
+  EXPECT_THAT(airfilm("run cml -o a.h5 --set 'grid.nodes=[41, 33]'"), Prints("41 x 33"));
+  EXPECT_THAT(airfilm("run cml.yaml -o b.h5 --set 'grid.nodes=[41, 33]'"), Prints("Flying attitude"));
+  EXPECT_EQ(read_result(folder / "a.h5").maps.pressure, read_result(folder / "b.h5").maps.pressure);
+
+  EXPECT_THAT(airfilm("import cml -o cml/rail.dat"), Exits(2, "would replace the input"));
+  EXPECT_THAT(airfilm("run cml/run.dat"), Exits(2, "give the folder"));
+  folder.write("cml/run.dat", "*** Heater ***\n" + contents(folder / "cml/run.dat"));
+  EXPECT_THAT(airfilm("run cml"), Exits(2, "unknown block 'Heater'"));
+  EXPECT_THAT(airfilm("import cml -o cml.yaml --skip-unknown"), Exits(0, "left out the unknown block"));
+}
+
 TEST_F(CommandLine, DescribesItself) {
   EXPECT_THAT(airfilm("--version"), Prints("airfilm " + std::string(version())));
   EXPECT_THAT(airfilm("run --help"), Prints("--backend"));

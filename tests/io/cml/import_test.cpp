@@ -2,10 +2,10 @@
 #include <fstream>
 #include <numbers>
 #include <random>
-#include <sstream>
 
 #include "airfilm/cml.hpp"
 #include "tests/support/backends.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace airfilm::cml {
 namespace {
@@ -21,10 +21,9 @@ class CmlImport : public testing::Test {
  protected:
   CmlImport() {
     for (const fs::path& path : fs::directory_iterator("tests/io/cml/walled")) {
-      files[path.filename()] = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+      files[path.filename()] = test::contents(path);
     }
   }
-  ~CmlImport() override { fs::remove_all(folder); }
 
   void replace(const std::string& file, const std::string& from, const std::string& to) {
     std::string& contents = files.at(file);
@@ -61,7 +60,8 @@ class CmlImport : public testing::Test {
     EXPECT_THAT([&] { imported(); }, FailsWith(Fault::bad_input, words));
   }
 
-  const fs::path folder = fs::temp_directory_path() / ("airfilm-cml-" + std::to_string(std::random_device()()));
+  test::Scratch scratch;
+  const fs::path folder = scratch / "slider";
   std::map<std::string, std::string> files, saved;
 };
 
