@@ -8,6 +8,7 @@ airfilm_library(commands
   import.cpp
   init.cpp
   progress.cpp
+  report.cpp
   run.cpp
   verify.cpp
 )

@@ -70,6 +70,13 @@ void add_compare(CLI::App& app) {
       "By default 0.01% if the grids have the same counts of nodes; else 1%, and 5% for pressure and stiffness.");
 }
 
+void add_report(CLI::App& app) {
+  const auto [command, options] = add_command(app, "report", "Draw a result or a case, as one HTML page", report);
+  add_input_options(*command, options->input, "input",
+                    "An HDF5 result; or a case or CMLAir folder, which is not solved");
+  command->add_option("-o,--output", options->output, "The page to write (default: the input's name, with .html)");
+}
+
 void add_init(CLI::App& app) {
   const auto [command, path] = add_command(app, "init", "Write a commented starter case", init);
   *path = "case.yaml";
@@ -94,6 +101,7 @@ void dispatch(int argc, const char* const* argv) {
   add_import(app);
   add_verify(app);
   add_compare(app);
+  add_report(app);
   add_init(app);
   app.add_subcommand("devices", "List what airfilm can run on, and why not")->callback(devices);
   app.add_subcommand("schema", "Print the JSON Schema of case files")->callback([] { std::cout << case_schema(); });

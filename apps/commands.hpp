@@ -54,6 +54,12 @@ struct CompareOptions {
 };
 void compare(const CompareOptions& options);
 
+struct ReportOptions {
+  InputOptions input;
+  std::string output;  ///< If empty, the input's name with .html.
+};
+void report(const ReportOptions& options);
+
 void init(const std::string& path);
 
 }  // namespace airfilm::cli

@@ -39,6 +39,7 @@ void solve_and_print(const RunOptions& options) {
   if (writer) {
     answer.maps = solver.maps();
     writer->write(answer);
+    write_xdmf(*options.output);
   }
   if (options.json) std::cout << result_json(answer.result, answer.provenance, watch.seconds());
 }

@@ -19,10 +19,19 @@ airfilm_library(io
   cml/import.cpp
   cml/lines.cpp
   cml/run.cpp
+  report/figure.cpp
+  report/film.cpp
+  report/page.cpp
+  report/report.cpp
+  report/shape.cpp
+  report/steady.cpp
+  report/streamlines.cpp
+  result/balance.cpp
   result/json.cpp
   result/layout.cpp
   result/result_file.cpp
   result/summary.cpp
+  result/xdmf.cpp
   storage/files.cpp
   storage/hdf5.cpp
   units/quantity.cpp
@@ -33,3 +42,10 @@ target_link_libraries(airfilm_io
   PUBLIC airfilm::solver
   PRIVATE fmt::fmt hdf5::hdf5 hdf5::hdf5_hl nlohmann_json::nlohmann_json
           $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+
+# A report's style and script become strings in the library.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.css report/figures.js)
+file(READ report/page.css style_sheet)
+file(READ report/figures.js script)
+configure_file(report/assets.hpp.in generated/report_assets.hpp @ONLY)
+set_source_files_properties(report/page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)

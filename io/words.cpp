@@ -39,6 +39,14 @@ std::string printable(std::string_view words) {
   return out;
 }
 
+std::string markup_safe(std::string_view words) {
+  std::string out;
+  for (const char letter : words) {
+    out += letter == '&' ? "&amp;" : letter == '<' ? "&lt;" : letter == '>' ? "&gt;" : std::string(1, letter);
+  }
+  return out;
+}
+
 std::string cited(std::string_view words) {
   std::size_t end = std::min(words.size(), longest_citation);
   while (end > 0 && end < words.size() && (words[end] & 0xc0) == 0x80) --end;  // Keep a UTF-8 sequence whole.

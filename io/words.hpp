@@ -12,6 +12,8 @@ namespace airfilm::io {
 
 /// The text with its control characters spelled out, so that it cannot steer a terminal.
 std::string printable(std::string_view words);
+/// The text as it must stand between the tags of HTML or XML to stay text. Not for an attribute's value.
+std::string markup_safe(std::string_view words);
 /// The printable text in quotes, cut short if it is long.
 std::string cited(std::string_view words);
 /// The candidate that the fewest edits make of `word`. There must be one.

@@ -27,6 +27,7 @@ airfilm_library(solver
   shape/convex.cpp
   shape/lowest.cpp
   shape/pieces.cpp
+  shape/recess.cpp
   shape/shape.cpp
   solver.cpp
   steady/flying.cpp

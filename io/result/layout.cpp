@@ -56,6 +56,14 @@ std::string joined_labels(const std::vector<std::string>& labels) {
   return list + ']';
 }
 
+std::vector<std::string> map_names(const hdf5::File& file) {
+  std::vector<std::string> names{"pressure", "gap"};
+  for (const std::string& name : file.members("/")) {
+    if (name.starts_with("flow_") || name.starts_with("stress_")) names.push_back(name);
+  }
+  return names;
+}
+
 std::vector<Axis> result_axes(const Result& result) {
   const std::vector<std::string> motions{"z", "pitch", "roll"};
   std::vector<std::string> forces, points;

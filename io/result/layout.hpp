@@ -31,6 +31,9 @@ struct Variable {
 /// checksum of a dataset's texts, and can hang on damaged ones.
 std::string joined_labels(const std::vector<std::string>& labels);
 
+/// The datasets that hold a value for each node.
+std::vector<std::string> map_names(const hdf5::File& file);
+
 std::vector<Axis> result_axes(const Result& result);
 std::vector<Variable> result_variables(Result& result);
 /// A Result that has the optional members, names and list lengths of the one in the file, but no values yet.

@@ -98,13 +98,13 @@ class ResultReader {
   explicit ResultReader(const std::filesystem::path& path)
       : path_(path), name_(printable(path.string())), file_(File::open(path)) {}
 
-  StoredResult read() const {
+  StoredResult read(WithMaps wanted) const {
     require(file_.attribute("/", "format") == format_name, name_, " is an HDF5 file, but not a result of airfilm");
     const std::string format = attribute("format_version");
     require(format == text(result_format_version), name_, " has the format version ", cited(format),
             ", and this airfilm reads version ", result_format_version, "; use a later airfilm");
     StoredResult stored{problem(), result()};
-    stored.maps = maps({stored.result.y.size(), stored.result.x.size()});
+    if (wanted == WithMaps::yes) stored.maps = maps({stored.result.y.size(), stored.result.x.size()});
     stored.provenance = {attribute("backend"), attribute("device"), attribute("airfilm_version")};
     return stored;
   }
@@ -197,6 +197,8 @@ void ResultWriter::write(const StoredResult& stored) const {
   pending.commit();
 }
 
-StoredResult read_result(const std::filesystem::path& path) { return io::ResultReader(path).read(); }
+bool looks_like_result(const std::filesystem::path& path) { return io::hdf5::is_hdf5(path); }
+
+StoredResult read_result(const std::filesystem::path& path, WithMaps maps) { return io::ResultReader(path).read(maps); }
 
 }  // namespace airfilm

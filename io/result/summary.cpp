@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "airfilm/result_file.hpp"
+#include "io/result/balance.hpp"
 #include "io/words.hpp"
 
 namespace airfilm {
@@ -49,25 +50,11 @@ std::string force_row(const std::string& name, const Force& force) {
                           force.pitch_moment * micro, force.roll_moment * micro, force.x * milli, force.y * milli));
 }
 
-/// What the suspension puts on the slider, with the signs of the other forces.
-Force suspension_force(const Suspension& spring, const Attitude& attitude) {
-  return {.normal = -spring.load,
-          .pitch_moment = 0 - spring.pitch_torque - spring.pitch_stiffness * (spring.static_pitch - attitude.pitch),
-          .roll_moment = 0 - spring.roll_torque - spring.roll_stiffness * (spring.static_roll - attitude.roll)};
-}
-
 std::string balance_table(const Case& problem, const Result& result) {
   std::string table = '\n' + line("Forces", fmt::format("{:>12} {:>12} {:>12} {:>12} {:>12}", "normal mN", "pitch uN*m",
                                                         "roll uN*m", "x mN", "y mN"));
-  Force sum;
-  const auto add = [&](const std::string& name, const Force& force) {
-    table += force_row(name, force);
-    sum = {sum.normal + force.normal, sum.x + force.x, sum.y + force.y, sum.pitch_moment + force.pitch_moment,
-           sum.roll_moment + force.roll_moment};
-  };
-  for (const auto& [name, force] : result.forces) add(name, force);
-  if (problem.suspension) add("suspension", suspension_force(*problem.suspension, result.attitude));
-  return table + force_row("sum", sum);
+  for (const auto& [name, force] : io::force_balance(problem, result)) table += force_row(name, force);
+  return table;
 }
 
 std::string stiffness_table(std::string_view title, const Matrix3& matrix) {

@@ -63,11 +63,17 @@ void File::fail(const std::string& object) const {
   refuse(name_, " is damaged, or of another kind: cannot read ", printable(object), " (", last_cause(), ")");
 }
 
+bool is_hdf5(const std::filesystem::path& path) {
+  const Quiet quiet;
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored) && H5Fis_hdf5(path.c_str()) > 0;
+}
+
 File File::open(const std::filesystem::path& path) {
   require_readable(path);
   const Quiet quiet;
   File file(path, printable(path.string()), false);
-  require(H5Fis_hdf5(path.c_str()) > 0, file.name_, " is not an HDF5 file");
+  require(is_hdf5(path), file.name_, " is not an HDF5 file");
   file.file_ = Handle(file.check(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access_without_locks()), "its header"));
   return file;
 }
@@ -147,6 +153,25 @@ std::vector<double> File::read(const std::string& dataset, std::size_t limit) co
   std::vector<double> values(static_cast<std::size_t>(count));
   if (values.empty()) return values;
   check(H5Dread(open_dataset(dataset), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), dataset);
+  return values;
+}
+
+std::vector<double> File::read_crossings(const std::string& dataset, Shape layer, std::span<const std::size_t> rows,
+                                         std::span<const std::size_t> columns) const {
+  const Quiet quiet;
+  Shape start = std::move(layer), count(start.size() + 2, 1);
+  start.resize(count.size());
+  count.back() = std::ranges::max(columns) + 1;
+  require(shape(dataset).size() == count.size(), name_, " is damaged: ", cited(dataset), " is not a map");
+  const Handle data = open_dataset(dataset), space(check(H5Dget_space(data), dataset));
+  const Handle memory(check(H5Screate_simple(1, &count.back(), nullptr), dataset));
+  std::vector<double> line(count.back()), values;
+  for (const std::size_t row : rows) {
+    start[start.size() - 2] = row;
+    check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr), dataset);
+    check(H5Dread(data, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, line.data()), dataset);
+    for (const std::size_t column : columns) values.push_back(line[column]);
+  }
   return values;
 }
 

@@ -47,6 +47,9 @@ class Handle {
 /// The lengths of a dataset's dimensions, slowest first. Empty for a scalar.
 using Shape = std::vector<hsize_t>;
 
+/// Whether the path is a plain file that HDF5 takes for one of its own.
+bool is_hdf5(const std::filesystem::path& path);
+
 /// Objects are named by their path, such as "/forces/film/normal"; writing one makes the groups on the way.
 /// A failure throws Fault::bad_input for a file that was opened, and Fault::system for one that was created.
 class File {
@@ -60,6 +63,9 @@ class File {
   Shape shape(const std::string& dataset) const;
   /// Refuses a dataset of more than `limit` values before it allocates them.
   std::vector<double> read(const std::string& dataset, std::size_t limit) const;
+  /// The values where some rows and columns of the last two dimensions cross. `layer` indexes the dimensions before.
+  std::vector<double> read_crossings(const std::string& dataset, Shape layer, std::span<const std::size_t> rows,
+                                     std::span<const std::size_t> columns) const;
   /// Nothing unless it exists and is one text.
   std::optional<std::string> attribute(const std::string& object, const std::string& name) const;
 

@@ -87,7 +87,7 @@ TEST_F(CommandLine, RunPrintsJsonAndStoresTheSameResult) {
   EXPECT_GT(stored.result.load, 0);
   EXPECT_GT(json["seconds"]["total"], json["seconds"]["solve"]);
   EXPECT_EQ(stored.problem, parse_case(pad, {"grid.nodes=[41, 9]", "disk.speed=12 m/s"}));
-  EXPECT_THAT(folder.names(), ElementsAre("a.h5", "pad.yaml"));
+  EXPECT_THAT(folder.names(), ElementsAre("a.h5", "a.xdmf", "pad.yaml"));
 }
 
 TEST_F(CommandLine, TheDeviceIsNamedAndNeverChangedInSilence) {
@@ -116,7 +116,7 @@ TEST_F(CommandLine, EachFailureHasItsStatusAndSparesTheEarlierResult) {
   }
   EXPECT_TRUE(contents(folder / "a.h5") == earlier);
   EXPECT_EQ(contents(folder / "pad.yaml"), pad);
-  EXPECT_THAT(folder.names(), ElementsAre("a.h5", "pad.yaml"));
+  EXPECT_THAT(folder.names(), ElementsAre("a.h5", "a.xdmf", "pad.yaml"));
 }
 
 TEST_F(CommandLine, AnUnwritablePlaceIsNoticedBeforeTheSolve) {

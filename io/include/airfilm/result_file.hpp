@@ -53,8 +53,16 @@ inline void write_result(const std::filesystem::path& path, const StoredResult& 
   ResultWriter(path).write(stored);
 }
 
+/// Whether the path is an HDF5 file, as a result is and a case file is not.
+bool looks_like_result(const std::filesystem::path& path);
+
+enum class WithMaps { no, yes };
+
 /// Throws Fault::bad_input for a missing, damaged or foreign file. The maps that it gives have one value for each node.
-StoredResult read_result(const std::filesystem::path& path);
+StoredResult read_result(const std::filesystem::path& path, WithMaps maps = WithMaps::yes);
+
+/// Writes NAME.xdmf beside NAME.h5, through which ParaView reads the maps.
+void write_xdmf(const std::filesystem::path& result);
 
 /// One JSON object, in SI units.
 std::string result_json(const Result& result, const Provenance& provenance, double total_seconds);
