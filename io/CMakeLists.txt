@@ -40,7 +40,7 @@ airfilm_library(io
 )
 target_link_libraries(airfilm_io
   PUBLIC airfilm::solver
-  PRIVATE fmt::fmt hdf5::hdf5 hdf5::hdf5_hl nlohmann_json::nlohmann_json
+  PRIVATE fmt::fmt hdf5::hdf5 hdf5::hdf5_hl $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
           $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 # A report's style and script become strings in the library.

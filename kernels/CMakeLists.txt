@@ -1,11 +1,5 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-
 airfilm_library(kernels device.cpp executor.cpp cuda/devices.cu cuda/stream.cu)
 target_compile_definitions(airfilm_kernels PRIVATE AIRFILM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(airfilm_kernels PUBLIC OpenMP::OpenMP_CXX)
-if(AIRFILM_CUDA)
-  target_link_libraries(airfilm_kernels PUBLIC CUDA::cudart_static)
-endif()
 
 airfilm_library(tridiagonal tridiagonal/cpu_engine.cpp tridiagonal/cuda_engine.cu tridiagonal/layout.cpp
                 tridiagonal/plan.cpp tridiagonal/tuning.cpp)

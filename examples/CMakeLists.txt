@@ -1,0 +1,20 @@
+# airfilm_example(SOURCE LIBRARY [ARGUMENTS argument...] [PRINTS regex]) builds example_SOURCE, with the dot as an
+# underscore, and runs it as a test. Without PRINTS, the example checks its own answer.
+function(airfilm_example source library)
+  cmake_parse_arguments(PARSE_ARGV 2 example "" PRINTS ARGUMENTS)
+  if(NOT TARGET ${library})
+    return()
+  endif()
+  string(MAKE_C_IDENTIFIER example_${source} name)
+  airfilm_program(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${library})
+  add_test(NAME ${name} COMMAND ${name} ${example_ARGUMENTS})
+  if(example_PRINTS)
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION ${example_PRINTS} FAIL_REGULAR_EXPRESSION Sanitizer)
+  endif()
+endfunction()
+
+airfilm_example(fly.cpp airfilm::solver PRINTS "flies at 172.9 nm")
+airfilm_example(fly.c airfilm::c PRINTS "flies at 172.9 nm")
+airfilm_example(fly_file.cpp airfilm::io ARGUMENTS ${PROJECT_SOURCE_DIR}/configs/wide-wedge.yaml wide-wedge.h5)
+airfilm_example(lines.f90 airfilm::fortran)
