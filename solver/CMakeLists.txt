@@ -25,6 +25,7 @@ airfilm_library(solver
   shape/bins.cpp
   shape/bumps.cpp
   shape/convex.cpp
+  shape/etches.cpp
   shape/lowest.cpp
   shape/pieces.cpp
   shape/recess.cpp
@@ -34,9 +35,12 @@ airfilm_library(solver
   steady/maps.cpp
   steady/run.cpp
   steady/steady_solver.cpp
+  studies/adjoint.cu
   studies/plan.cpp
+  studies/sensitivities.cpp
   studies/study.cpp
   studies/touchdown.cpp
+  studies/variations.cpp
 )
 target_link_libraries(airfilm_solver PUBLIC airfilm::kernels)
 

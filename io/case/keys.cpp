@@ -248,6 +248,7 @@ Block analysis_keys(Analysis& analysis) {
     {"stiffness", Flag{&analysis.stiffness}, "The film's 3 × 3 stiffness."},
     {"frequencies", list(analysis.frequencies, quantity(dim::frequency)), "The film's stiffness and damping at each."},
     {"modes", Flag{&analysis.modes}, "Natural frequencies and damping ratios."},
+    {"sensitivities", Flag{&analysis.sensitivities}, "Derivatives of the flying attitude and the gaps by the design."},
   }};
 }
 

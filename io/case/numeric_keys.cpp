@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "airfilm/etches.hpp"
 #include "io/case/values.hpp"
 #include "io/words.hpp"
 
@@ -84,6 +85,12 @@ Found look_up(CaseFile copy, std::string_view key) { return exchange(copy, key, 
 
 Dimension CaseFile::dimension(std::string_view key) const { return io::look_up(*this, key).dimension; }
 std::optional<double> CaseFile::get(std::string_view key) const { return io::look_up(*this, key).value; }
-void CaseFile::set(std::string_view key, double value) { io::exchange(*this, key, value); }
+
+void CaseFile::set(std::string_view key, double value) {
+  const std::vector<std::string> steps = io::split_key(key);
+  const bool etch = steps.size() == 3 && steps[0] == "slider" && steps[1] == "etches";
+  if (etch && stated.slider.etches.contains(steps[2])) return set_etch(stated.slider, steps[2], value);
+  io::exchange(*this, key, value);
+}
 
 }  // namespace airfilm

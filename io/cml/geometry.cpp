@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "airfilm/etches.hpp"
 #include "io/cml/files.hpp"
 
 namespace airfilm::cml {
@@ -84,28 +85,6 @@ void drop_idle_walls(Slider& slider, Remarks& remarks) {
   if (unused > 0) remarks.note(text("left out ", unused, " wall profile(s) that no edge uses"));
 }
 
-/// Names the depths of the base and the steps, and uses those names there and at the ends of the walls.
-void name_etches(Slider& slider) {
-  std::vector<Depth*> depths{&slider.base_recess};
-  for (Rail& rail : slider.rails) {
-    if (rail.recess.size() == 1) depths.push_back(rail.recess.data());
-  }
-  std::map<double, std::string> names;
-  for (const Depth* depth : depths) {
-    if (depth->metres != 0) names[depth->metres];
-  }
-  int steps = 0;
-  for (auto& [metres, name] : names) {
-    name = metres == slider.base_recess.metres ? "base" : text("etch_", ++steps);
-    slider.etches[name] = metres;
-  }
-  for (auto& [name, profile] : slider.walls)
-    depths.insert(depths.end(), {&profile.front().recess, &profile.back().recess});
-  for (Depth* depth : depths) {
-    if (names.contains(depth->metres)) *depth = names[depth->metres];
-  }
-}
-
 }  // namespace
 
 Slider read_slider(std::span<const Line> lines, Remarks& remarks) {
@@ -130,7 +109,9 @@ Slider read_slider(std::span<const Line> lines, Remarks& remarks) {
   read_points_of_interest(file, slider, remarks);
 
   drop_idle_walls(slider, remarks);
-  name_etches(slider);
+  name_etches(slider, [base = slider.base_recess.metres, steps = 0](double depth) mutable {
+    return depth == base ? "base" : text("etch_", ++steps);
+  });
   return slider;
 }
 

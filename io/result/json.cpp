@@ -42,6 +42,11 @@ Json described(const Mode& mode) {
           {"shape", {{"real", mode.shape_real}, {"imag", mode.shape_imag}}}};
 }
 
+Json described(const Sensitivity& rates) {
+  return {
+      {"key", rates.key}, {"attitude", described(rates.attitude)}, {"min_gap", rates.min_gap}, {"gaps", rates.gaps}};
+}
+
 template <class Item>
 Json described(const std::vector<Item>& items) {
   Json list = Json::array();
@@ -82,6 +87,7 @@ std::string result_json(const Result& result, const Provenance& provenance, doub
       {"total_stiffness", or_null(result.total_stiffness)},
       {"impedance", described(result.impedance)},
       {"modes", described(result.modes)},
+      {"sensitivities", described(result.sensitivities)},
       {"seconds", {{"solve", result.seconds}, {"total", total_seconds}}},
       {"history", described(result.history)},
   });

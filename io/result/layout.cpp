@@ -66,11 +66,13 @@ std::vector<std::string> map_names(const hdf5::File& file) {
 
 std::vector<Axis> result_axes(const Result& result) {
   const std::vector<std::string> motions{"z", "pitch", "roll"};
-  std::vector<std::string> forces, points;
+  std::vector<std::string> forces, points, parameters;
   for (const auto& named : result.forces) forces.push_back(named.first);
   for (const Probe& probe : result.points_of_interest) points.push_back(probe.name);
+  for (const Sensitivity& rates : result.sensitivities) parameters.push_back(rates.key);
   return {{"force", "the source of a force", forces},
           {"point", "a point of interest", points},
+          {"parameter", "what a sensitivity is a derivative by, in SI units", parameters},
           {"row", "the motion on which a force does work", motions},
           {"column", "the motion that causes it", motions},
           {"motion", "a motion about the load point", motions},
@@ -85,6 +87,13 @@ std::vector<Variable> result_variables(Result& result) {
   };
   auto& points = result.points_of_interest;
   auto& history = result.history;
+  const auto attitude_rates = [&](double Attitude::*member) {
+    return each(result.sensitivities, [member](Sensitivity& rates) { return &(rates.attitude.*member); });
+  };
+  Cells gap_rates;
+  for (Sensitivity& rates : result.sensitivities) {
+    for (double& rate : rates.gaps) gap_rates.emplace_back(&rate);
+  }
   const std::string mixed = "N/m, N/rad, N or N m/rad";
   std::vector<Variable> variables{
     {"residual", "1", "largest net flow out of a cell, over its gross flow", {&result.residual}},
@@ -120,6 +129,11 @@ std::vector<Variable> result_variables(Result& result) {
     {"point_y", "m", "y of the point", each(points, [](Probe& probe) { return &probe.at.y; }), {"point"}},
     {"point_gap", "m", "gap at the point", each(points, [](Probe& probe) { return &probe.gap; }), {"point"}},
     {"point_pressure", "Pa", "absolute pressure at the point", each(points, [](Probe& probe) { return &probe.pressure; }), {"point"}},
+    {"sensitivity_height", "m per unit", "derivative of the height", attitude_rates(&Attitude::height), {"parameter"}},
+    {"sensitivity_pitch", "rad per unit", "derivative of the pitch", attitude_rates(&Attitude::pitch), {"parameter"}},
+    {"sensitivity_roll", "rad per unit", "derivative of the roll", attitude_rates(&Attitude::roll), {"parameter"}},
+    {"sensitivity_min_gap", "m per unit", "derivative of the smallest gap", entries(result.sensitivities, &Sensitivity::min_gap), {"parameter"}},
+    {"sensitivity_point_gap", "m per unit", "derivative of the gap at the point", gap_rates, {"parameter", "point"}},
     {"history_nx", "1", "nodes along x", each(history, [](Iteration& step) { return &step.nodes[0]; }), {"iteration"}},
     {"history_ny", "1", "nodes along y", each(history, [](Iteration& step) { return &step.nodes[1]; }), {"iteration"}},
     {"history_cycles", "1", "multigrid cycles or ADI sweeps", each(history, [](Iteration& step) { return &step.cycles; }), {"iteration"}},
@@ -141,6 +155,9 @@ Result result_shaped_like(const hdf5::File& file) {
   if (file.has("total_stiffness")) result.total_stiffness.emplace();
   for (const std::string& name : read_labels(file, "force")) result.forces[name] = {};
   for (const std::string& name : read_labels(file, "point")) result.points_of_interest.push_back({name});
+  for (const std::string& key : read_labels(file, "parameter")) {
+    result.sensitivities.push_back({.key = key, .gaps = std::vector<double>(result.points_of_interest.size())});
+  }
   if (file.has("frequency")) result.impedance.resize(file.read("frequency", most_frequencies).size());
   if (file.has("mode")) result.modes.resize(file.read("mode", 3).size());
   if (file.has("iteration")) result.history.resize(file.read("iteration", most_iterations).size());

@@ -162,6 +162,7 @@ void check(const Case& problem) {
   check_grid(problem.grid, problem.slider);
   check_settings(problem.solver);
   check_analysis(problem.analysis, problem.slider);
+  require(!problem.analysis.sensitivities || problem.suspension, "analysis.sensitivities needs a suspension");
 }
 
 }  // namespace airfilm

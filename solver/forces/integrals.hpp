@@ -148,7 +148,28 @@ struct IntegrateShear : Integral<Totals<10>> {
             {(b - a + e - d) / 2 * axes.spacing(1, j, c), (d - a + e - b) / 2 * axes.spacing(0, i, c)}};
   }
 
-  AIRFILM_HD Totals<10> operator()(int i, int j, int c) const {
+  struct Slopes {
+    double slip_by_pressure, slip_by_gap;
+  };
+
+  struct Cell {
+    Corners p;
+    Gaps gaps;
+    double gap, slip, gradient_factor;
+    double drag[2];
+
+    AIRFILM_HD double force(int axis) const {
+      return drag[axis] * gaps.mobility + gradient_factor * gaps.under_gradient[axis] * p.rise[axis];
+    }
+    /// Of the force, with the pressure and the gap.
+    AIRFILM_HD double change(int axis, const Slopes& slopes, const Corners& dp, double dh) const {
+      const double widening = dh * (1 + slopes.slip_by_gap) + slopes.slip_by_pressure * dp.mean;
+      return -drag[axis] * gaps.mobility_squared * widening +
+             gradient_factor * (gaps.under_gradient[axis] * dp.rise[axis] + dh * p.rise[axis]);
+    }
+  };
+
+  AIRFILM_HD Cell cell_at(int i, int j, int c) const {
     const ShearLaw law = laws[c].shear;
     const double middle[2] = {axes.midpoint(0, i, c), axes.midpoint(1, j, c)};
     const double smooth = conditions[c].plane.at(middle[0], middle[1]) + corners(relief, i, j, c, c).mean;
@@ -159,33 +180,37 @@ struct IntegrateShear : Integral<Totals<10>> {
     const double mobility = 1 / (gap + slip);
     const Gaps gaps =
         samples != nullptr ? of_cut_cell(samples, smooth, slip) : Gaps{mobility, mobility * mobility, {gap, gap}};
-
     const double viscous = law.viscosity * axes.spacing(0, i, c) * axes.spacing(1, j, c);
-    const double drag[2] = {viscous * conditions[c].disk.along(0, middle[1]),
-                            viscous * conditions[c].disk.along(1, middle[0])};
-    Totals<10> force{};
-    AIRFILM_UNROLL
-    for (int axis = 0; axis < 2; ++axis) {
-      force.values[axis] =
-          drag[axis] * gaps.mobility + law.gradient_factor() * gaps.under_gradient[axis] * p.rise[axis];
-    }
+    const DiskVelocity& disk = conditions[c].disk;
+    return {p,
+            gaps,
+            gap,
+            slip,
+            law.gradient_factor(),
+            {viscous * disk.along(0, middle[1]), viscous * disk.along(1, middle[0])}};
+  }
+
+  /// The slip length is the gap times a function of p h, so one difference gives both of its derivatives.
+  AIRFILM_HD Slopes slopes_of(const Cell& cell, int c) const {
+    constexpr double nudge = 1e-6;
+    const ShearLaw law = laws[c].shear;
+    const double by_log_pressure = (law.slip(cell.p.mean * (1 + nudge), cell.gap) - cell.slip) / nudge;
+    return {by_log_pressure / cell.p.mean, law.physical ? (cell.slip + by_log_pressure) / cell.gap : 0};
+  }
+
+  AIRFILM_HD Totals<10> operator()(int i, int j, int c) const {
+    const Cell cell = cell_at(i, j, c);
+    Totals<10> force{cell.force(0), cell.force(1)};
     if (wanted[c].sides < 4) return force;
 
-    // The slip length is the gap times a function of p h, so one difference gives both of its derivatives.
-    constexpr double nudge = 1e-6;
-    const double slip_by_log_pressure = (law.slip(p.mean * (1 + nudge), gap) - slip) / nudge;
-    const double slip_by_gap = law.physical ? (slip + slip_by_log_pressure) / gap : 0;
+    const Slopes slopes = slopes_of(cell, c);
+    const double middle[2] = {axes.midpoint(0, i, c), axes.midpoint(1, j, c)};
     AIRFILM_UNROLL
     for (int side = 0; side < 4; ++side) {
       const Corners dp = corners(responses, i, j, c, 4 * c + side);
       const double dh = side == 0 ? 0 : Plane::mode(side - 1, conditions[c].pivot).at(middle[0], middle[1]);
-      const double widening = dh * (1 + slip_by_gap) + slip_by_log_pressure / p.mean * dp.mean;
       AIRFILM_UNROLL
-      for (int axis = 0; axis < 2; ++axis) {
-        force.values[2 + 2 * side + axis] =
-            -drag[axis] * gaps.mobility_squared * widening +
-            law.gradient_factor() * (gaps.under_gradient[axis] * dp.rise[axis] + dh * p.rise[axis]);
-      }
+      for (int axis = 0; axis < 2; ++axis) force.values[2 + 2 * side + axis] = cell.change(axis, slopes, dp, dh);
     }
     return force;
   }

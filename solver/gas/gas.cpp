@@ -8,6 +8,9 @@
 namespace airfilm {
 namespace {
 
+// The standard atmosphere's pressure goes as (1 - cooling × altitude / ground_temperature)^exponent.
+constexpr double cooling = 0.0065, ground_temperature = 288.16, exponent = 5.256;
+
 struct Species {
   double fraction;  ///< By moles.
   double viscosity;
@@ -54,7 +57,11 @@ Gas Gas::mixture(double helium, double pressure, double temperature) {
 /// The troposphere's formula, which cools by 6.5 K a kilometre. Above 11 km it only approximates the standard.
 double Gas::pressure_at_altitude(double altitude) {
   require(altitude >= -5000 && altitude <= 20000, "gas.altitude must be from -5 km to 20 km, not ", altitude, " m");
-  return sea_level_pressure * std::pow(1 - 0.0065 * altitude / 288.16, 5.256);
+  return sea_level_pressure * std::pow(1 - cooling * altitude / ground_temperature, exponent);
+}
+
+double Gas::pressure_by_altitude(double pressure) {
+  return -exponent * cooling / ground_temperature * pressure * std::pow(sea_level_pressure / pressure, 1 / exponent);
 }
 
 }  // namespace airfilm

@@ -36,6 +36,11 @@ void Mesh::set_nodes(int c, Nodes nodes, const Nodes* coarser) {
   nodes_[c] = std::move(nodes);
 }
 
+void Mesh::sample_relief(const std::vector<const ShapeView*>& shapes) {
+  shapes_.set(executor_, shapes);
+  for_each(executor_, extent(), SampleRelief{{surface_, shapes_.data()}});
+}
+
 void Mesh::sample(const std::vector<const ShapeView*>& shapes) {
   const int cases = extent().planes;
   shapes_.set(executor_, shapes);

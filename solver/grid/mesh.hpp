@@ -23,6 +23,8 @@ class Mesh {
 
   /// Samples the cases whose entry is not null. The entries point into device memory.
   void sample(const std::vector<const ShapeView*>& shapes);
+  /// The same for shapes whose etched part is that of the last `sample`.
+  void sample_relief(const std::vector<const ShapeView*>& shapes);
 
  private:
   Executor& executor_;

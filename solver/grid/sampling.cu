@@ -3,6 +3,7 @@
 
 namespace airfilm::cuda {
 
+template struct ForEach<SampleRelief>;
 template struct ForEach<ClassifyCells>;
 template struct ForEach<ClassifyFaces>;
 template struct ForEach<SampleCutCells>;

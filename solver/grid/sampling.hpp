@@ -57,6 +57,14 @@ struct Sampling : Surface {
   AIRFILM_HD bool skips(int c) const { return shapes[c] == nullptr; }
 };
 
+struct SampleRelief : Sampling {
+  static constexpr int cost = 8;
+
+  AIRFILM_HD void operator()(int i, int j, int c) const {
+    relief(i, j, c) = shapes[c]->relief(axes.position(0, i, c), axes.position(1, j, c));
+  }
+};
+
 struct ClassifyCells : Sampling {
   static constexpr int cost = 32;
 

@@ -4,6 +4,7 @@
 #include "solver/forces/loads.hpp"
 #include "solver/harmonic/harmonic_solver.hpp"
 #include "solver/linear/linear_solver.hpp"
+#include "solver/studies/sensitivities.hpp"
 
 namespace airfilm {
 
@@ -28,7 +29,8 @@ struct Stage {
   Film film;
   LinearSolver<float> linear;
   LoadMeter meter;
-  std::optional<HarmonicSolver> harmonic;  ///< Made when a case first needs it.
+  std::optional<HarmonicSolver> harmonic;          ///< Made when a case first needs it.
+  std::optional<SensitivitySolver> sensitivities;  ///< Likewise.
 
   Stage(Executor& executor, const Layout& layout, NodeCounts nodes, int cases)
       : mesh(executor, {nodes[0], nodes[1], cases}),

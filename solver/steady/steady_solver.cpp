@@ -220,6 +220,7 @@ void SteadySolver::conclude(Stage& stage) {
     result.points_of_interest = probe(executor_, stage, c, run);
   }
   analyse(stage, converged);
+  differentiate(stage, converged);  // Last, because it overwrites the Jacobian and the responses.
 }
 
 /// Adds the analyses in frequency to the results of those of the cases that ask for them.
@@ -238,6 +239,22 @@ void SteadySolver::analyse(Stage& stage, std::vector<int> cases) {
     } catch (const Error& error) {
       runs_[c]->fail(error);
     }
+  }
+}
+
+/// Adds the sensitivities to the results of those of the cases that ask for them.
+void SteadySolver::differentiate(Stage& stage, const std::vector<int>& cases) {
+  std::vector<SensitivitySolver::Job> jobs;
+  for (const int c : cases) {
+    const Run& run = *runs_[c];
+    if (!run.is(State::converged) || !run.problem().analysis.sensitivities) continue;
+    jobs.push_back({c, &run.problem(), &run.shape(), &std::get<Result>(outcomes_[c])});
+  }
+  if (jobs.empty()) return;
+  if (!stage.sensitivities) stage.sensitivities.emplace(executor_, stage.mesh, stage.film, stage.linear, layout_.open);
+  stage.sensitivities->solve(jobs, conditions_);
+  for (const SensitivitySolver::Job& job : jobs) {
+    if (job.failure) runs_[job.c]->fail(*job.failure);
   }
 }
 

@@ -39,6 +39,7 @@ class SteadySolver {
   void take_step(Stage& stage);
   void conclude(Stage& stage);
   void analyse(Stage& stage, std::vector<int> cases);
+  void differentiate(Stage& stage, const std::vector<int>& cases);
 
   bool is(std::size_t c, Run::State state) const { return runs_[c] && runs_[c]->is(state); }
   std::vector<int> cases_that_are(Run::State state) const;

@@ -124,6 +124,7 @@ struct Analysis {
   bool stiffness = false;
   std::vector<double> frequencies;  ///< Hz.
   bool modes = false;
+  bool sensitivities = false;
 
   bool harmonic() const { return modes || !frequencies.empty(); }
   bool operator==(const Analysis&) const = default;

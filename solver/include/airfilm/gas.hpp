@@ -22,6 +22,8 @@ struct Gas {
   static Gas mixture(double helium, double pressure = sea_level_pressure, double temperature = room_temperature);
   /// The pressure of the standard atmosphere.
   static double pressure_at_altitude(double altitude);
+  /// Its derivative by the altitude, where it has this pressure.
+  static double pressure_by_altitude(double pressure);
 
   bool operator==(const Gas&) const = default;
 };

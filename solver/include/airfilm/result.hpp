@@ -60,6 +60,15 @@ struct Mode {
   bool stable() const { return damping_ratio >= 0; }
 };
 
+/// The derivatives of a flying slider's attitude and gaps by one parameter.
+struct Sensitivity {
+  /// As in a case file, such as "slider.crown" or "slider.etches.deep"; for an unnamed etch, "etch of the base".
+  std::string key;
+  Attitude attitude;
+  double min_gap = 0;
+  std::vector<double> gaps;  ///< At the points of interest.
+};
+
 /// A converged answer. A solve that has none throws instead.
 struct Result {
   std::vector<double> x, y;  ///< The nodes.
@@ -84,6 +93,7 @@ struct Result {
   std::optional<Matrix3> stiffness, total_stiffness;
   std::vector<Impedance> impedance;  ///< One for each of `Analysis::frequencies`.
   std::vector<Mode> modes;           ///< On request, three by rising frequency, with all forces and the suspension.
+  std::vector<Sensitivity> sensitivities;  ///< On request.
 
   std::vector<Iteration> history;
   double seconds = 0;  ///< From the case to this result.

@@ -1,0 +1,11 @@
+#include "kernels/cuda/launch.cuh"
+#include "solver/studies/adjoint.hpp"
+
+namespace airfilm::cuda {
+
+template struct ForEach<TransposeBalance>;
+template struct ForEach<AddShearSlopes>;
+template struct Reduce<WeighChange<false>>;
+template struct Reduce<WeighChange<true>>;
+
+}  // namespace airfilm::cuda
