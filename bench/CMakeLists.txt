@@ -10,3 +10,7 @@ if(AIRFILM_IO)
     target_link_libraries(bench_solve PRIVATE ${CUPTI})
   endif()
 endif()
+
+find_package(LAPACK REQUIRED)
+airfilm_program(bench_tridiagonal tridiagonal/main.cpp tridiagonal/cpu.cpp tridiagonal/gpu.cu)
+target_link_libraries(bench_tridiagonal PRIVATE airfilm::tridiagonal LAPACK::LAPACK $<TARGET_NAME_IF_EXISTS:CUDA::cusparse>)

@@ -42,7 +42,9 @@ class SheetSolver {
     for (std::int64_t panel = 0; panel < sheet.panels(); ++panel) {
       for (int group = 0; group < sheet.groups(); ++group) {
         for (int band = 0; band < 4; ++band) load(band, *operands[band], wholes[band], group, panel);
-        eliminate_panel<T, G>(bands_, rows_in(panel), panel == 0, segments_[group], joints(group, panel));
+        Upcoming<T> ahead[4];
+        for (int band = 0; band < 4; ++band) ahead[band] = upcoming(wholes[band], group, panel, 1);
+        eliminate_panel<T, G>(bands_, rows_in(panel), panel == 0, segments_[group], joints(group, panel), ahead);
       }
     }
   }
@@ -67,8 +69,8 @@ class SheetSolver {
     for (std::int64_t panel = sheet_.panels() - 1; panel >= 0 && stores; --panel) {
       for (int group = 0; group < sheet_.groups(); ++group) {
         const Patch<T> patch = patch_of(whole, group, panel, 0);
-        if (batch_.across) patch.prefetch(-panel_rows * patch.step);
-        substitute_panel(joints(group, panel), patch.rows, panel == 0, before[group], x[group]);
+        substitute_panel(joints(group, panel), patch.rows, panel == 0, before[group], x[group],
+                         upcoming(whole, group, panel, -1));
         scatter(patch, joints(group, panel).value, skipped[group]);
       }
     }
@@ -108,7 +110,6 @@ class SheetSolver {
       }
     } else {
       const Patch<T> patch = patch_of(whole, group, panel, operand.shift);
-      prefetch(patch, panel);
       gather(bands_[band], patch);
     }
     if (!has_corner || batch_.periodic) return;
@@ -118,14 +119,15 @@ class SheetSolver {
     }
   }
 
-  /// A panel reads more streams than the CPU follows by itself.
-  void prefetch(const Patch<T>& patch, std::int64_t panel) const {
-    if (patch.lane_stride == 0 || patch.step == 0) return;
-    constexpr int lead = 2;
-    if (patch.step != 1) return patch.prefetch(panel_rows * patch.step);
-    const bool last = panel + lead >= sheet_.panels();
-    patch.prefetch(last ? sheet_.slices * patch.lane_stride + (lead - sheet_.panels()) * panel_rows
-                        : lead * panel_rows);
+  /// The patch a little further on in the `direction` of a sweep, which may be in the next sheet.
+  Upcoming<T> upcoming(const Patch<T>& whole, int group, std::int64_t panel, int direction) const {
+    const bool along = whole.step == 1;
+    panel += direction * std::min<std::int64_t>(along ? 2 : 1, sheet_.panels());
+    const bool past = panel < 0 || panel >= sheet_.panels();
+    const std::int64_t row = sheet_.first_row + (past ? panel - direction * sheet_.panels() : panel) * panel_rows;
+    const std::int64_t lane = group * panel_lanes + (past ? sheet_.slices : 0);
+    return {reinterpret_cast<std::uintptr_t>(whole.origin) + (row * whole.step + lane * whole.lane_stride) * sizeof(T),
+            along ? whole.lane_stride : whole.step};
   }
 
   const Batch& batch_;

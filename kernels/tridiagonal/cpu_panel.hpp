@@ -94,16 +94,19 @@ struct Patch {
   AIRFILM_HD RealOf<T>* operator[](int lane) const { return reinterpret_cast<RealOf<T>*>(origin + lane * lane_stride); }
   bool transposes() const { return lanes == panel_lanes && rows == panel_rows && step == 1; }
   bool fills_vectors() const { return lanes == panel_lanes && lane_stride == 1; }
+};
 
-  /// Asks for the patch that lies `ahead` elements on. It need not exist.
-  AIRFILM_HD void prefetch(std::int64_t ahead) const {
-    const std::int64_t stride = step == 1 ? lane_stride : step;
-    const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(origin) + ahead * sizeof(T);
-    for (int run = 0; run < panel_lanes; ++run) {
-      for (std::size_t byte = 0; byte < panel_rows * sizeof(T); byte += 64) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        __builtin_prefetch(reinterpret_cast<const void*>(first + run * stride * sizeof(T) + byte), 0, 2);
-      }
+/// A patch that will soon be needed, as `panel_rows` contiguous runs. It need not exist. A panel reads more streams
+/// than the CPU follows by itself, and asking for them a run at a time lets the waiting overlap the arithmetic.
+template <class T>
+struct Upcoming {
+  std::uintptr_t first;
+  std::int64_t stride;
+
+  AIRFILM_HD void prefetch(int run) const {
+    for (std::size_t byte = 0; byte < panel_lanes * sizeof(T); byte += 64) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      __builtin_prefetch(reinterpret_cast<const void*>(first + run * stride * sizeof(T) + byte), 0, 2);
     }
   }
 };
@@ -158,7 +161,8 @@ struct PanelJoints {
 /// Extends the segments by `rows` rows, or starts them. The joint of a row is stored with the row after it.
 template <class T, class G>
 AIRFILM_WIDEST_VECTORS void eliminate_panel(const PanelBand<T> (&bands)[4], int rows, bool starts,
-                                            SegmentLanes<T>& segments, PanelJoints<T>& joints) {
+                                            SegmentLanes<T>& segments, PanelJoints<T>& joints,
+                                            const Upcoming<T> (&upcoming)[4]) {
   const auto row = [&](int k, int lane) __attribute__((always_inline)) {
     return Row<T>{bands[0][k][lane], bands[1][k][lane], bands[2][k][lane], bands[3][k][lane]};
   };
@@ -166,7 +170,9 @@ AIRFILM_WIDEST_VECTORS void eliminate_panel(const PanelBand<T> (&bands)[4], int 
     AIRFILM_ACROSS_LANES
     for (int lane = 0; lane < panel_lanes; ++lane) segments.set(lane, Segment<T, G>::of(row(0, lane)));
   }
-  for (int k = starts ? 1 : 0; k < rows; ++k) {
+  for (int k = 0; k < panel_rows; ++k) {
+    for (const Upcoming<T>& patch : upcoming) patch.prefetch(k);
+    if (k >= rows || (starts && k == 0)) continue;
     AIRFILM_ACROSS_LANES
     for (int lane = 0; lane < panel_lanes; ++lane) {
       Segment<T, G> segment = segments.template get<G>(lane);
@@ -192,8 +198,10 @@ AIRFILM_WIDEST_VECTORS void eliminate_panel(const PanelBand<T> (&bands)[4], int 
 /// `x` comes in as the unknowns of the panel's last row, and leaves as those of the row before the panel.
 template <class T>
 AIRFILM_WIDEST_VECTORS void substitute_panel(PanelJoints<T>& joints, int rows, bool starts, const Lanes<T>& before,
-                                             Lanes<T>& x) {
-  for (int k = rows - 1; k >= (starts ? 1 : 0); --k) {
+                                             Lanes<T>& x, const Upcoming<T>& upcoming) {
+  for (int k = panel_rows - 1; k >= 0; --k) {
+    upcoming.prefetch(k);
+    if (k >= rows || (starts && k == 0)) continue;
     AIRFILM_ACROSS_LANES
     for (int lane = 0; lane < panel_lanes; ++lane) {
       Joint<T> joint{joints.before[k][lane], joints.after[k][lane], joints.value[k][lane]};
