@@ -26,6 +26,7 @@ airfilm_library(io
   report/shape.cpp
   report/steady.cpp
   report/streamlines.cpp
+  report/vibration.cpp
   result/balance.cpp
   result/json.cpp
   result/layout.cpp

@@ -43,6 +43,7 @@ std::string result_report(const std::filesystem::path& path) {
                                  " nodes, solved by airfilm ", provenance.version, " on ", provenance.device));
   add_headlines(page, problem, result);
   add_film(page, problem, result, read_maps(path, result));
+  add_vibration(page, result);
   add_shape(page, problem);
   add_conditions(page, problem);
   add_numerics(page, problem, result);

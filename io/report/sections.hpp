@@ -28,6 +28,8 @@ void add_film(Page& page, const Case& problem, const Result& result, const Latti
 
 void add_headlines(Page& page, const Case& problem, const Result& result);
 void add_tables(Page& page, const Case& problem, const Result& result);
+/// The film's impedance and the slider's modes, if the result has them.
+void add_vibration(Page& page, const Result& result);
 void add_numerics(Page& page, const Case& problem, const Result& result);
 
 }  // namespace airfilm::io::report

@@ -105,8 +105,8 @@ void add_shape(Page& page, const Case& problem) {
   Figure figure = rails_figure(problem);
   try {
     figure.field = etch_field(problem.slider);
-  } catch (const Error&) {
-    figure.caption += " The depths are left out, because the slider has a mistake.";
+  } catch (const Error& error) {
+    figure.caption = text("Only the outlines are drawn, because ", error.what(), ".");
   }
   page.add(figure);
   if (figure.field) add_relief(page, problem.slider);
