@@ -21,6 +21,21 @@ namespace {
 /// Leaves room for a suffix within a file name's 255 bytes.
 std::string stem_for_suffix(const fs::path& path) { return path.filename().string().substr(0, 230); }
 
+/// Removes the files of PendingFiles for this target, which must be claimed.
+void remove_unfinished(const fs::path& target) {
+  const std::string stem = stem_for_suffix(target);
+  std::error_code error, ignored;
+  for (fs::directory_iterator entry(fs::absolute(target, error).parent_path(), error), end; !error && entry != end;
+       entry.increment(error)) {
+    const fs::path numbered = entry->path().stem();
+    const std::string number = numbered.extension();
+    if (entry->path().extension() == ".partial" && numbered.stem() == stem && number.size() > 1 &&
+        number.find_first_not_of("0123456789", 1) == std::string::npos) {
+      fs::remove(entry->path(), ignored);
+    }
+  }
+}
+
 }  // namespace
 
 void require_readable(const fs::path& path) {
@@ -32,9 +47,11 @@ void require_readable(const fs::path& path) {
 std::string read_file(const fs::path& path, std::size_t limit) {
   require_readable(path);
   std::error_code no_size;
-  bool too_large = fs::file_size(path, no_size) > limit && !no_size;
+  const std::uintmax_t size = fs::file_size(path, no_size);
+  bool too_large = size > limit && !no_size;
   std::ifstream in(path, std::ios::binary);
   std::string bytes;
+  if (size <= limit) bytes.reserve(size);
   for (char block[1 << 16]; in && !too_large; too_large = bytes.size() > limit) {
     bytes.append(block, in.read(block, sizeof block).gcount());
   }
@@ -94,17 +111,22 @@ void PendingFile::commit() {
 OutputClaim::OutputClaim(const fs::path& target) {
   const fs::path real = PendingFile(target).target();
   lock_ = real.parent_path() / text(".", stem_for_suffix(real), ".lock");
+  const bool left_by_a_killed_run = ::access(lock_.c_str(), F_OK) == 0;  // If the lock turns out to be free.
   for (;;) {
     descriptor_ = ::open(lock_.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (descriptor_ < 0) fail_to_write(lock_, errno);
     // Any other failure is that of a file system without locks, where renaming still keeps each result whole.
-    if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    const bool locked = ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
+    if (!locked && errno == EWOULDBLOCK) {
       ::close(descriptor_);
       throw Error(Fault::system,
                   text("another run is writing ", target.string(), "; wait for it, or choose another name"));
     }
     struct stat held {};
-    if (::fstat(descriptor_, &held) != 0 || held.st_nlink > 0) return;
+    if (::fstat(descriptor_, &held) != 0 || held.st_nlink > 0) {
+      if (locked && left_by_a_killed_run) remove_unfinished(real);
+      return;
+    }
     ::close(descriptor_);  // Its last holder removed it between our two calls.
   }
 }

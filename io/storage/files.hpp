@@ -40,7 +40,7 @@ class PendingFile {
 };
 
 /// While one lives, no other run can claim the same output. It locks a hidden file beside the target; the lock ends
-/// with its process, so a killed run blocks nothing.
+/// with its process, so a killed run blocks nothing. The next claim removes what that run had half written.
 class OutputClaim {
  public:
   /// Throws Fault::system if the target cannot be written, or is claimed.

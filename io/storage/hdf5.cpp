@@ -42,6 +42,27 @@ Handle access_without_locks() {
   return access;
 }
 
+/// Has HDF5 keep a checksum of a dataset's values, so that damage to them is noticed: a few values go into the header,
+/// which has one, and more into chunks that have their own. Returns a bound on the bytes that they take.
+std::size_t lay_out_with_checksum(hid_t creation, const Shape& shape, std::size_t bytes) {
+  constexpr std::size_t most_in_a_header = 2048, values_in_a_chunk = 8192, index_of_a_chunk = 256;
+  if (bytes <= most_in_a_header) {
+    H5Pset_layout(creation, H5D_COMPACT);
+    return bytes;
+  }
+  Shape chunk(shape.size());
+  std::size_t values = 1, chunks = 1;
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    const hsize_t pieces = (shape[axis] - 1) / (values_in_a_chunk / values) + 1;
+    chunk[axis] = (shape[axis] - 1) / pieces + 1;
+    values *= chunk[axis];
+    chunks *= pieces;
+  }
+  H5Pset_chunk(creation, static_cast<int>(chunk.size()), chunk.data());
+  H5Pset_fletcher32(creation);
+  return chunks * (values * sizeof(double) + index_of_a_chunk);
+}
+
 }  // namespace
 
 Quiet::Quiet() {
@@ -204,13 +225,14 @@ std::optional<std::string> File::attribute(const std::string& object, const std:
 
 void File::store(const std::string& dataset, const Shape& shape, hid_t stored, hid_t held,
                  std::span<const std::byte> bytes) {
-  reserve(bytes.size());
   const Handle space(check(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr), dataset));
   require(H5Sget_simple_extent_npoints(space) * H5Tget_size(held) == bytes.size(), "the values of ", dataset,
           " do not fit its shape");
   const Handle links(H5Pcreate(H5P_LINK_CREATE)), creation(H5Pcreate(H5P_DATASET_CREATE));
   check(H5Pset_create_intermediate_group(links, 1), dataset);
   check(H5Pset_obj_track_times(creation, false), dataset);
+  // Texts lie elsewhere in the file, where no checksum reaches.
+  reserve(H5Tget_class(stored) == H5T_STRING ? 2 * bytes.size() : lay_out_with_checksum(creation, shape, bytes.size()));
   Handle data(check(H5Dcreate2(file_, dataset.c_str(), stored, space, links, creation, H5P_DEFAULT), dataset));
   if (!bytes.empty()) check(H5Dwrite(data, held, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()), dataset);
   check(H5Dclose(data.release()), dataset);

@@ -1,6 +1,7 @@
 #include "airfilm/result_file.hpp"
 
 #include <sys/resource.h>
+#include <sys/wait.h>
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
 #endif
@@ -143,8 +144,28 @@ TEST_F(ResultFile, OneRunAtATimeHasAnOutput) {
     const ResultWriter first(path);
     EXPECT_THAT([&] { ResultWriter{path}; }, FailsWith(Fault::system, "another run is writing"));
   }
-  folder.write(".out.h5.lock", "");  // As a killed run leaves it.
   expect_round_trip(sample());
+}
+
+TEST_F(ResultFile, AKillDuringAWriteLeavesTheEarlierResult) {
+  write_result(path, sample());
+  const std::string earlier = contents(path);
+  if (fork() == 0) {
+    const rlimit tight{1'500'000, 1'500'000};
+    setrlimit(RLIMIT_FSIZE, &tight);
+    std::signal(SIGXFSZ, [](int) { std::raise(SIGKILL); });
+    write_result(path, sample(20'000));
+    _exit(0);
+  }
+  int status = 0;
+  wait(&status);
+  EXPECT_EQ(WTERMSIG(status), SIGKILL);
+  EXPECT_TRUE(contents(path) == earlier);
+  EXPECT_THAT(folder.names(), ElementsAre(".out.h5.lock", "out.h5", testing::EndsWith(".partial")));
+
+  folder.write("out.h5.mine.partial", "");
+  write_result(path, sample());
+  EXPECT_THAT(folder.names(), ElementsAre("out.h5", "out.h5.mine.partial"));
 }
 
 TEST_F(ResultFile, KeepsALinkAndItsPermissions) {
@@ -175,11 +196,17 @@ TEST_F(ResultFile, DamagedFilesAreRefused) {
 #ifdef __SANITIZE_ADDRESS__
   const __lsan::ScopedDisabler disabler;  // HDF5 1.10 leaks a block whose checksum is wrong.
 #endif
-  write_result(path, sample());
+  const StoredResult stored = sample(400);
+  write_result(path, stored);
   const std::string whole = contents(path);
-  std::string edited = whole;
-  edited.at(whole.find("850 um")) = '9';
-  for (const std::string& damaged : {whole.substr(0, whole.size() / 2), whole.substr(0, 20), edited}) {
+  const auto edited = [&](std::string_view bytes) {
+    std::string copy = whole;
+    ++copy.at(whole.find(bytes));
+    return copy;
+  };
+  const auto bytes_of = [](const double& value) { return std::string_view(reinterpret_cast<const char*>(&value), 8); };
+  for (const std::string& damaged : {whole.substr(0, whole.size() / 2), whole.substr(0, 20), edited("850 um"),
+                                     edited(bytes_of(stored.result.load)), edited(bytes_of(stored.maps.gap[700]))}) {
     folder.write("out.h5", damaged);
     EXPECT_THAT([&] { read_result(path); }, FailsWith(Fault::bad_input, "is damaged"));
   }
