@@ -9,6 +9,10 @@ namespace {
 
 constexpr std::size_t longest_citation = 60;
 
+/// Text that was copied from a web page or a document has these, and its owner cannot see them.
+constexpr std::pair<std::string_view, std::string_view> invisible[] = {
+    {"\u00a0", "<no-break space>"}, {"\u200b", "<zero-width space>"}, {"\ufeff", "<byte-order mark>"}};
+
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -50,7 +54,12 @@ std::string markup_safe(std::string_view words) {
 std::string cited(std::string_view words) {
   std::size_t end = std::min(words.size(), longest_citation);
   while (end > 0 && end < words.size() && (words[end] & 0xc0) == 0x80) --end;  // Keep a UTF-8 sequence whole.
-  return text("'", printable(words.substr(0, end)), end < words.size() ? "...'" : "'");
+  std::string shown = printable(words.substr(0, end));
+  for (const auto& [sign, name] : invisible) {
+    for (auto at = shown.find(sign); at != std::string::npos; at = shown.find(sign))
+      shown.replace(at, sign.size(), name);
+  }
+  return text("'", shown, end < words.size() ? "...'" : "'");
 }
 
 std::string lower_case(std::string_view words) {

@@ -18,6 +18,11 @@ constexpr std::size_t largest_table = 512 << 20;
 
 using Rows = std::vector<std::vector<double>>;
 
+struct Table {
+  std::size_t columns = 0;
+  std::vector<double> values;
+};
+
 struct Source {
   std::string unit;
   MapPlace place;
@@ -42,12 +47,11 @@ std::string_view without_comment(std::string_view line) {
 }
 
 /// A line has one kind of separator, so that "1,5;2,5" and "1,5 2,5" are refused and not read as four numbers.
-std::vector<double> parse_row(std::string_view line, const Unit& unit) {
+void append_row(std::string_view line, const Unit& unit, std::vector<double>& values) {
   line = trimmed(without_comment(line));
   line = line.substr(0, line.find_last_not_of(",; \t") + 1);
   const auto holds = [&](char mark) { return line.find(mark) != std::string_view::npos; };
   const std::string_view separators = holds(';') ? ";" : holds(',') ? "," : " \t";
-  std::vector<double> row;
   while (!(line = trimmed(line)).empty()) {
     std::string_view cell = trimmed(take_until(line, separators));
     if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"') cell = cell.substr(1, cell.size() - 2);
@@ -55,69 +59,93 @@ std::vector<double> parse_row(std::string_view line, const Unit& unit) {
     if (separators == "," && cell.find_first_of(" \t") != std::string_view::npos) {
       refuse(cited(cell), " is not a number; part the numbers by commas or by blanks, and write decimals with a point");
     }
-    row.push_back(is_bare_number(cell) ? parse_number(cell, unit) : parse_number(in_ascii(cell), unit));
-    require(row.size() <= most_map_values, "a height map has at most ", most_map_values, " values");
+    values.push_back(is_bare_number(cell) ? parse_number(cell, unit) : parse_number(in_ascii(cell), unit));
   }
-  return row;
 }
 
-Rows read_table(const std::filesystem::path& path, const Unit& unit) {
+/// Far faster than reading them, so that too many are refused at once.
+std::size_t count_cells(std::string_view table) {
+  std::size_t cells = 0;
+  bool in_comment = false, in_cell = false;
+  for (const char letter : table) {
+    in_comment = letter == '#' || (in_comment && letter != '\n' && letter != '\r');
+    const bool fills = !in_comment && static_cast<unsigned char>(letter) > ' ' && letter != ',' && letter != ';';
+    cells += fills && !in_cell ? 1 : 0;
+    in_cell = fills;
+  }
+  return cells;
+}
+
+void count_heights(double count, Reading& reading) {
+  require(static_cast<double>(reading.heights) + count <= most_map_values,
+          "the height maps hold more than the limit of ", most_map_values, " values in all");
+  reading.heights += static_cast<std::size_t>(count);
+}
+
+Table read_table(const std::filesystem::path& path, const Unit& unit, Reading& reading) {
   const std::string bytes = read_file(path, largest_table);
   const std::string name = printable(path.string());
   require(!bytes.starts_with("\x89HDF"), name, " is an HDF5 file; name its `dataset`");
   require(bytes.find('\0') == std::string::npos, name, " is not UTF-8 text; save it as that");
   std::string_view rest = bytes;
   if (rest.starts_with("\ufeff")) rest.remove_prefix(3);
+  count_heights(count_cells(rest), reading);
   const std::string_view line_end = rest.find('\n') == std::string_view::npos ? "\r" : "\n";
-  Rows rows;
+  Table table;
   for (int line = 1; !rest.empty(); ++line) {
     located([&] { return text(name, ":", line); },
             [&] {
-              std::vector<double> row = parse_row(take_until(rest, line_end), unit);
-              if (row.empty()) return;
-              rows.push_back(std::move(row));
-              require(rows.back().size() == rows[0].size(), "this row has ", rows.back().size(),
-                      " values, and the first has ", rows[0].size());
-              require(rows.size() * rows[0].size() <= most_map_values, "a height map has at most ", most_map_values,
-                      " values");
+              const std::size_t before = table.values.size();
+              append_row(take_until(rest, line_end), unit, table.values);
+              const std::size_t count = table.values.size() - before;
+              if (before == 0) table.columns = count;
+              require(count == 0 || count == table.columns, "this row has ", count, " values, and the first has ",
+                      table.columns);
             });
   }
-  return rows;
+  return table;
 }
 
-Rows read_dataset(const std::filesystem::path& path, const std::string& dataset, const Unit& unit) {
+Table read_dataset(const std::filesystem::path& path, const std::string& dataset, const Unit& unit, Reading& reading) {
   const hdf5::File file = hdf5::File::open(path);
   const hdf5::Shape shape = file.shape(dataset);
   require(shape.size() == 2, "the dataset ", cited(dataset), " has ", shape.size(), " dimensions, not 2");
-  std::vector<double> values = file.read(dataset, most_map_values);
+  count_heights(static_cast<double>(shape[0]) * static_cast<double>(shape[1]), reading);
+  Table table{shape[1], file.read(dataset, most_map_values)};
   const double scale = parse_number("1", unit);
-  for (double& value : values) {
+  for (double& value : table.values) {
     value *= scale;
     if (!std::isfinite(value)) refuse("the dataset ", cited(dataset), " holds ", value, "; fill its holes first");
   }
-  Rows rows;
-  for (auto row = values.begin(); row != values.end(); row += shape[1]) rows.emplace_back(row, row + shape[1]);
-  return rows;
+  return table;
 }
 
-void load(Source& source, HeightMap& map, Reading& reading) {
+Table joined(const Rows& rows) {
+  Table table{rows[0].size()};
+  for (std::size_t j = 0; j < rows.size(); ++j) {
+    require(rows[j].size() == table.columns, "row ", j + 1, " has ", rows[j].size(), " values, and the first has ",
+            table.columns);
+    table.values.insert(table.values.end(), rows[j].begin(), rows[j].end());
+  }
+  return table;
+}
+
+void load(const Source& source, HeightMap& map, Reading& reading) {
   const auto& [file, dataset] = source.place;
-  Rows& rows = source.rows;
-  require(rows.empty() != (file.empty() && dataset.empty()), "give either `values` or a `file`");
+  require(source.rows.empty() != (file.empty() && dataset.empty()), "give either `values` or a `file`");
   const Unit unit = parse_unit(source.unit);
   const std::filesystem::path path = file.empty() ? reading.path : reading.path.parent_path() / file;
   if (!file.empty()) reading.inputs.push_back(path);
-  if (rows.empty()) rows = dataset.empty() ? read_table(path, unit) : read_dataset(path, dataset, unit);
-  require(rows.size() >= 2 && rows[0].size() >= 2, "a height map needs at least 2 rows of 2 values");
-  const std::size_t columns = rows[0].size();
-  map.nx = static_cast<int>(source.transposed ? rows.size() : columns);
-  map.ny = static_cast<int>(source.transposed ? columns : rows.size());
-  map.heights.resize(rows.size() * columns);
-  for (std::size_t j = 0; j < rows.size(); ++j) {
-    require(rows[j].size() == columns, "row ", j + 1, " has ", rows[j].size(), " values, and the first has ", columns);
-    for (std::size_t i = 0; i < columns; ++i)
-      map.heights[source.transposed ? i * map.nx + j : j * map.nx + i] = rows[j][i];
-  }
+  const auto [columns, values] = !source.rows.empty() ? joined(source.rows)
+                                 : dataset.empty()    ? read_table(path, unit, reading)
+                                                      : read_dataset(path, dataset, unit, reading);
+  require(columns >= 2 && values.size() >= 2 * columns, "a height map needs at least 2 rows of 2 values");
+  const std::size_t rows = values.size() / columns;
+  map.nx = static_cast<int>(source.transposed ? rows : columns);
+  map.ny = static_cast<int>(source.transposed ? columns : rows);
+  map.heights.resize(values.size());
+  for (std::size_t k = 0; k < values.size(); ++k)
+    map.heights[source.transposed ? k % columns * rows + k / columns : k] = values[k];
 }
 
 void unload(Source& source, const HeightMap& map, const Writing& writing) {

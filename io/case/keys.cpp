@@ -25,16 +25,22 @@ Block pair(std::string_view first_name, Value first, std::string_view second_nam
 Block point(Point& at) { return pair("x", length(at.x), "y", length(at.y)); }
 
 NumberOrWord depth(Depth& value, const Slider& slider) {
-  return {length(value.metres), "an etch's name", [&slider] { return names_of(slider.etches); },
-          [&value] { return value.etch; }, [&value](const std::string& etch) { value = Depth(etch); }};
+  return {length(value.metres),
+          "an etch's name",
+          [&slider] { return names_of(slider.etches); },
+          [&slider](const std::string& etch) { return slider.etches.contains(etch); },
+          [&value] { return value.etch; },
+          [&value](const std::string& etch) { value = Depth(etch); }};
 }
 
 NumberOrWord edge(Edge& value) {
   using enum Edge::Kind;
-  return {io::pressure(value.pressure), "`ambient` or `closed`",
+  return {io::pressure(value.pressure),
+          "`ambient` or `closed`",
           [] {
             return std::vector<std::string>{"ambient", "closed"};
           },
+          [](const std::string& word) { return word == "ambient" || word == "closed"; },
           [&value] { return value.kind == ambient  ? "ambient"
                             : value.kind == closed ? "closed"
                                                    : ""; },

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "io/case/tree.hpp"
+#include "io/units/unit.hpp"
 #include "io/words.hpp"
 
 namespace airfilm::io {
@@ -25,6 +27,7 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { add(start(Node::Kind::null, mark), anchor); }
   void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor, const std::string& value) override {
     Node node = start(Node::Kind::scalar, mark);
+    if (value.size() > limits_.word) refuse(cited(value), " is longer than the limit of ", limits_.word, " bytes");
     if (std::ranges::any_of(value, [](char letter) { return (letter & 0x80) != 0; })) json_string(value);
     node.scalar = value;
     add(std::move(node), anchor);
@@ -137,6 +140,16 @@ void screen(std::string& yaml, const TreeLimits& limits, int& line) {
   }
 }
 
+/// Quotes a line and the one before it, since yaml-cpp notices a lost colon or bracket only on the next line.
+std::string cited_lines(const std::string& yaml, int last) {
+  std::istringstream lines(yaml);
+  std::string before, at, next;
+  for (int number = 1; number <= last && std::getline(lines, next); ++number) {
+    if (!trimmed(next).empty()) before = std::exchange(at, trimmed(next));
+  }
+  return before.empty() ? cited(at) : cited(before) + " and " + cited(at);
+}
+
 }  // namespace
 
 const Node* Node::find(std::string_view name) const {
@@ -162,7 +175,8 @@ Node parse_tree(std::string_view yaml, const std::string& name, const TreeLimits
             } catch (const YAML::Exception& error) {
               builder.line = std::max(error.mark.line + 1, 1);
               refuse("this is not valid YAML (", printable(error.msg),
-                     "); check the indentation, colons and brackets here and above");
+                     "); check the indentation, the brackets, and the colon and blank after each key, near ",
+                     cited_lines(bytes, builder.line));
             }
           });
   return std::move(builder.root);

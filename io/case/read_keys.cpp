@@ -80,11 +80,11 @@ class Reader {
   }
 
   static void take(const NumberOrWord& either, const Node& node) {
-    const std::vector<std::string> words = either.words();
-    const bool word = std::ranges::count(words, scalar(node)) > 0;
+    const bool word = either.is_word(scalar(node));
     either.set_word(word ? node.scalar : "");
     if (word) return;
     if (in_ascii(node.scalar).find_first_of("0123456789+-.") != 0) {
+      const std::vector<std::string> words = either.words();
       refuse(cited(node.scalar), " is neither a ", either.number.dimension.name, " nor ", either.description,
              words.empty() ? "" : "; the nearest is " + cited(nearest(node.scalar, words)));
     }
@@ -187,6 +187,7 @@ class Reader {
 std::size_t find_key(const Block& block, const std::string& name) {
   const auto found = std::ranges::find(block.keys, name, &Key::name);
   if (found != block.keys.end()) return found - block.keys.begin();
+  require(name != "<<", "YAML's merge key << is not supported; write the keys out, or use an alias for each value");
   if (name.find_first_of("0123456789") == 0) refuse("unknown key ", cited(name), "; is a decimal comma before it?");
   refuse("unknown key ", cited(name), "; the nearest known key is '", nearest(name, key_names(block)), "'");
 }

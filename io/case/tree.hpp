@@ -27,6 +27,7 @@ struct TreeLimits {
   std::size_t bytes = 2 << 20;
   std::size_t values = 200'000;  ///< With aliases expanded.
   std::size_t depth = 32;
+  std::size_t word = 1024;  ///< The bytes of one key or value.
 };
 
 /// Reads one document. Errors start with "`name`:LINE".

@@ -30,6 +30,7 @@ struct Reading {
   std::string name;            ///< For messages.
   std::filesystem::path path;  ///< Other files lie relative to it, and a dataset with no file lies in it.
   std::vector<std::filesystem::path> inputs;  ///< Collects those files.
+  std::size_t heights = 0;                    ///< Counts the values of all height maps.
 };
 
 struct Writing {
@@ -53,6 +54,7 @@ struct NumberOrWord {
   Number number;
   std::string_view description;  ///< Of the words.
   std::function<std::vector<std::string>()> words;
+  std::function<bool(const std::string&)> is_word;   ///< Faster than a search of them all.
   std::function<std::string()> word;                 ///< Empty while it is a number.
   std::function<void(const std::string&)> set_word;  ///< An empty one makes it a number.
 };

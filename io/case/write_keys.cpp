@@ -17,10 +17,8 @@ std::string spelled(const Number& number) {
 }
 std::string spelled(const NumberOrWord& either) {
   if (!either.word().empty()) return either.word();
-  const std::vector<std::string> words = either.words();
   std::string number = spelled(either.number);
-  while (std::ranges::count(words, number) > 0)
-    number.insert(number.find(' '), 1, ' ');  // An etch may be named "5 nm".
+  while (either.is_word(number)) number.insert(number.find(' '), 1, ' ');  // An etch may be named "5 nm".
   return number;
 }
 std::string spelled(const Integer& integer) { return std::to_string(*integer.value); }

@@ -19,7 +19,7 @@ constexpr char format_name[] = "airfilm result";
 constexpr std::string_view stress_prefix = "stress_";
 constexpr std::size_t most_nodes_on_an_axis = 1 << 24;
 /// A case that was built in code may be larger than a case file.
-constexpr TreeLimits stored_case_limits{.bytes = 128 << 20, .values = 4'000'000};
+constexpr TreeLimits stored_case_limits{.bytes = 128 << 20, .values = 4'000'000, .word = 1 << 20};
 
 struct Description {
   std::string name, unit, meaning;

@@ -69,7 +69,7 @@ constexpr std::pair<std::string_view, std::string_view> typography[] = {
     {"\u00c5", "angstrom"}, {"\u212b", "angstrom"}, {"\u00b7", "*"},   {"\u22c5", "*"},   {"\u2212", "-"},
     {"\u00a0", " "},        {"\u2009", " "},        {"\u202f", " "},   {"\u207b", "-"},   {"\u00b9", "1"},
     {"\u00b2", "2"},        {"\u00b3", "3"},        {"\u2076", "6"},   {"\t", " "},       {"**", "^"},
-    {"deg C", "degC"},
+    {"deg C", "degC"},      {"\u2013", "-"},
 };
 
 Unit look_up(std::string_view name) {

@@ -49,6 +49,7 @@ TEST(Units, ReadsThemAsPeopleTypeThem) {
   for (const char* text : {"3 uN*m", "3 µN-m", "3 uNm", "3 mN*mm"})
     EXPECT_EQ(parse_quantity(text, dim::torque), 3e-6) << text;
   EXPECT_DOUBLE_EQ(parse_quantity("−90°", dim::angle), -std::numbers::pi / 2);
+  EXPECT_EQ(parse_quantity("–5 urad", dim::angle), -5e-6);
   EXPECT_DOUBLE_EQ(parse_quantity("2.5 gf", dim::force), 0.024516625);
   EXPECT_NEAR(parse_quantity("1 psi", dim::pressure), 6894.757, 1e-3);
   EXPECT_EQ(parse_quantity("0.2 %", dim::fraction), 0.002);
@@ -198,6 +199,10 @@ TEST(CaseFile, ErrorsNameTheFileTheLineAndTheCause) {
       {"1 um", "-1 um", "case: slider.width"},
       {"1 m/s", "0,5 m/s", "case:4: disk: unknown key '5 m/s'; is a decimal comma"},
       {"1 m/s}", "1 m/s", "not valid YAML"},
+      {"width: ", "width:", "near 'width:1 um' and 'disk:"},
+      {"width: ", "width:\u00a0", "'width:<no-break space>1 um'"},
+      {"width", "width\u200b", "unknown key 'width<zero-width space>'"},
+      {"{speed", "{<<: {skew: 0}, speed", "merge key"},
       {"disk:", "---\ndisk:", "case:5: a second YAML document"},
       {"disk:", "grid: {nodes: [9.5, 9]}\ndisk:", "grid.nodes[0]: '9.5' is not a whole number"},
       {"disk:", "grid: {nodes: 9}\ndisk:", "write this as [nx, ny]"},
@@ -221,6 +226,7 @@ TEST(CaseFile, RefusesInputPastItsLimits) {
   EXPECT_THAT([] { parse_case(std::string(100, '[') + std::string(100, ']')); }, Refuses("nested more than 32"));
   EXPECT_THAT([] { parse_case(std::string(1 << 20, '[')); }, Refuses("more than"));
   EXPECT_THAT([] { parse_case(std::string(3 << 20, ' ')); }, Refuses("limit of 2 MiB"));
+  EXPECT_THAT([] { parse_case("a: " + std::string(1025, 'x')); }, Refuses("limit of 1024 bytes"));
 }
 
 TEST(Overrides, ReachKeysAndItems) {
@@ -310,6 +316,16 @@ TEST_F(HeightMaps, BadTablesAreRefusedByLine) {
       {"#REF!,2\n3,4\n5,6", "'#REF!,2' is not"},     {"1 2", "at least 2 rows"}};
   for (const auto& each : tables) EXPECT_THAT([&] { from_table(each.first); }, Refuses(each.second));
   EXPECT_THAT([&] { read("file: none.txt"); }, Refuses("none.txt: No such file"));
+}
+
+TEST_F(HeightMaps, TooManyValuesAreRefusedBeforeTheyAreRead) {
+  // With the six values of a first map, these are one too many. None is a number.
+  std::string table(2 * ((1 << 24) - 5), 'x');
+  for (std::size_t i = 1; i < table.size(); i += 2) table[i] = ' ';
+  folder.write("large.txt", table);
+  folder.write("map.txt", "# in nm\n1, 2, 3\n4, 5, 6");
+  EXPECT_THAT([&] { read("file: map.txt}, {x: [0, 5 um], y: [0, 1 um], unit: nm, file: large.txt"); },
+              Refuses("height_maps[1]: the height maps hold more than the limit"));
 }
 
 TEST_F(HeightMaps, ComeFromHdf5) {
