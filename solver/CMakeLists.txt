@@ -1,6 +1,15 @@
 airfilm_library(solver
   case/check.cpp
   case/check_slider.cpp
+  case/check_transient.cpp
+  dynamics/course.cpp
+  dynamics/film_solver.cpp
+  dynamics/past.cpp
+  dynamics/rigid_body.cpp
+  dynamics/step_control.cpp
+  dynamics/stepping.cu
+  dynamics/transient_solver.cpp
+  dynamics/unsteady_film.cpp
   film/conditions.cpp
   film/film.cpp
   film/film.cu

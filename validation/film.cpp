@@ -133,6 +133,25 @@ Residual Film::residual(const std::vector<Balance>& balances, const Nodal& p) co
   return worst;
 }
 
+void Film::narrow(const Nodal& by) {
+  for (std::size_t n = 0; n < size(); ++n) smooth_gap_[n] -= by[n];
+}
+
+double Film::half_volume(Node node, int axis, int ahead) const {
+  double volume = 0;
+  // The sub-cells are numbered from the node, so the negative ones lie in the cell before it.
+  for (int along = (ahead - 1) * cuts / 2; along < ahead * cuts / 2; ++along) {
+    for (int across = -cuts / 2; across < cuts / 2; ++across) {
+      const int a = axis == 0 ? along : across, b = axis == 0 ? across : along;
+      const Node cell{node[0] - (a < 0 ? 1 : 0), node[1] - (b < 0 ? 1 : 0)};
+      const double area = cell_size(0, cell[0]) * cell_size(1, cell[1]) / (cuts * cuts);
+      if (area > 0)
+        volume += area * (smooth_gap_[index(node)] + etched_[index(cell)][(a + cuts) % cuts][(b + cuts) % cuts]);
+    }
+  }
+  return volume;
+}
+
 /// Vapour that is compressed past saturation condenses, and carries no load (Strom et al., 2007).
 double Film::gauge(double pressure) const {
   const Gas& gas = problem_.gas;

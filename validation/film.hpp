@@ -75,11 +75,16 @@ class Film {
 
   Loads loads(const Nodal& p) const;
 
+  /// Narrows the gap at each node.
+  void narrow(const Nodal& by);
+  /// Of the half of a node's cell that lies behind it (0) or ahead of it (1) along an axis.
+  double half_volume(Node node, int axis, int ahead) const;
+  double disk_velocity(int axis, Point at) const;
+
  private:
   static constexpr int cuts = 4;  ///< A cell has this many sub-cells along each axis.
 
   double cell_size(int axis, int cell) const;
-  double disk_velocity(int axis, Point at) const;
   Face strip(std::array<double, cuts> gaps, double length, double velocity, double pressure) const;
   double gauge(double pressure) const;
 

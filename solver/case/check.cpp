@@ -28,16 +28,6 @@ void check_gas(const Gas& gas) {
           "gas.humidity at this gas.temperature means a vapour pressure above gas.ambient_pressure");
 }
 
-void check_disk(const Disk& disk) {
-  require_finite(disk.speed, "disk.speed");
-  require_finite(disk.rotation, "disk.rotation");
-  require_not_negative(disk.radius, "disk.radius");
-  require_finite(disk.skew, "disk.skew");
-  require_finite(disk.seek_velocity, "disk.seek_velocity");
-  require(disk.speed == 0 || disk.rotation == 0, "give disk.speed or disk.rotation, not both");
-  require(disk.rotation == 0 || disk.radius > 0, "disk.rotation needs a disk.radius");
-}
-
 void check_edges(const Edges& edges) {
   const auto is_open = [](const Edge& edge, const char* key) {
     if (edge.kind == Edge::Kind::pressure) require_positive(edge.pressure, "the absolute pressure of ", key);
@@ -46,12 +36,6 @@ void check_edges(const Edges& edges) {
   const int open = is_open(edges.leading, "edges.leading") + is_open(edges.trailing, "edges.trailing") +
                    is_open(edges.inner, "edges.inner") + is_open(edges.outer, "edges.outer");
   require(open > 0, "edges: all four are closed, which leaves the pressure undetermined");
-}
-
-void check_attitude(const Attitude& attitude) {
-  require_finite(attitude.height, "attitude.height");
-  require_finite(attitude.pitch, "attitude.pitch");
-  require_finite(attitude.roll, "attitude.roll");
 }
 
 void check_suspension(const Suspension& suspension, const Slider& slider) {
@@ -63,6 +47,10 @@ void check_suspension(const Suspension& suspension, const Slider& slider) {
   require_not_negative(suspension.roll_stiffness, "suspension.roll_stiffness");
   require_finite(suspension.static_pitch, "suspension.static_pitch");
   require_finite(suspension.static_roll, "suspension.static_roll");
+  require_not_negative(suspension.stiffness, "suspension.stiffness");
+  require_not_negative(suspension.damping, "suspension.damping");
+  require_not_negative(suspension.pitch_damping, "suspension.pitch_damping");
+  require_not_negative(suspension.roll_damping, "suspension.roll_damping");
 }
 
 void check_contact(const Contact& contact) {
@@ -150,19 +138,36 @@ void check_analysis(const Analysis& analysis, const Slider& slider) {
 
 }  // namespace
 
+void check_disk(const Disk& disk) {
+  require_finite(disk.speed, "disk.speed");
+  require_finite(disk.rotation, "disk.rotation");
+  require_not_negative(disk.radius, "disk.radius");
+  require_finite(disk.skew, "disk.skew");
+  require_finite(disk.seek_velocity, "disk.seek_velocity");
+  require(disk.speed == 0 || disk.rotation == 0, "give disk.speed or disk.rotation, not both");
+  require(disk.rotation == 0 || disk.radius > 0, "disk.rotation needs a disk.radius");
+}
+
+void check_attitude(const Attitude& attitude, const char* key) {
+  require_finite(attitude.height, key, ".height");
+  require_finite(attitude.pitch, key, ".pitch");
+  require_finite(attitude.roll, key, ".roll");
+}
+
 void check(const Case& problem) {
   check_slider(problem.slider);
   check_gas(problem.gas);
   check_disk(problem.disk);
   check_edges(problem.edges);
   require(problem.attitude || problem.suspension, "the case needs an attitude, or a suspension to find one from");
-  if (problem.attitude) check_attitude(*problem.attitude);
+  if (problem.attitude) check_attitude(*problem.attitude, "attitude");
   if (problem.suspension) check_suspension(*problem.suspension, problem.slider);
   check_forces(problem.forces);
   check_grid(problem.grid, problem.slider);
   check_settings(problem.solver);
   check_analysis(problem.analysis, problem.slider);
   require(!problem.analysis.sensitivities || problem.suspension, "analysis.sensitivities needs a suspension");
+  if (problem.transient) check_transient(*problem.transient, problem);
 }
 
 }  // namespace airfilm

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "airfilm/slider.hpp"
+#include "airfilm/case.hpp"
 #include "kernels/text.hpp"
 
 namespace airfilm {
@@ -39,6 +39,9 @@ void require_at_most(std::size_t count, std::size_t limit, const char* things, c
 }
 
 void check_slider(const Slider& slider);
+void check_disk(const Disk& disk);
+void check_attitude(const Attitude& attitude, const char* key);
+void check_transient(const Transient& transient, const Case& problem);
 
 /// Allows for rounding.
 void require_on_slider(const Slider& slider, Point point, const std::string& key);

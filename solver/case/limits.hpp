@@ -19,4 +19,8 @@ constexpr int nodes = 1 << 29;
 constexpr int refinements = 100;  ///< Of one axis.
 constexpr int frequencies = 10'000;
 
+constexpr double steps = 1e10;         ///< Of a transient.
+constexpr int disturbances = 1000;     ///< Shocks; waves; bumps.
+constexpr int table_rows = 1'000'000;  ///< Of one schedule; snapshots.
+
 }  // namespace airfilm::limits

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "solver/steady/flying.hpp"
 #include "solver/steady/matrix3.hpp"
 
 namespace airfilm {
@@ -14,19 +15,6 @@ using Triple = std::array<Number, 3>;
 /// The last move of a converged root. The error that it leaves is about ten times smaller.
 constexpr double root_tolerance = 3e-4;
 constexpr double tightest_residual = 1e-5;
-
-/// What (z, pitch, roll) about the pivot do to the gap at a point.
-Vector3 lever(const Case& problem, Point at) { return {1, problem.pivot().x - at.x, problem.pivot().y - at.y}; }
-
-Matrix3 mass_matrix(const Case& problem) {
-  const Slider& slider = problem.slider;
-  const Vector3 arm = lever(problem, slider.mass_center.value_or(slider.middle()));
-  Matrix3 mass{{{}, {0, slider.pitch_inertia, 0}, {0, 0, slider.roll_inertia}}};
-  for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column) mass[row][column] += slider.mass * arm[row] * arm[column];
-  }
-  return mass;
-}
 
 ComplexMatrix3 with_suspension(ComplexMatrix3 impedance, const Case& problem, Number s) {
   const Suspension spring = problem.suspension.value_or(Suspension{});

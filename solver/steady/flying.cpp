@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/text.hpp"
 #include "solver/knob.hpp"
 #include "solver/steady/matrix3.hpp"
 
@@ -33,6 +34,8 @@ Vector3 creep(const Matrix3& stiffness, const Matrix3& metric, const Vector3& fo
 
 }  // namespace
 
+std::string place(const Point& at) { return text("x = ", at.x * 1e6, " um, y = ", at.y * 1e6, " um"); }
+
 Attitude moved(const Attitude& attitude, const Vector3& change, const Case& problem) {
   const Point pivot = problem.pivot();
   const double rise =
@@ -45,6 +48,18 @@ Vector3 change_between(const Attitude& from, const Attitude& to, const Case& pro
     return Plane::of(attitude, problem.slider).at(problem.pivot().x, problem.pivot().y);
   };
   return {at_pivot(to) - at_pivot(from), to.pitch - from.pitch, to.roll - from.roll};
+}
+
+Vector3 lever(const Case& problem, Point at) { return {1, problem.pivot().x - at.x, problem.pivot().y - at.y}; }
+
+Matrix3 mass_matrix(const Case& problem) {
+  const Slider& slider = problem.slider;
+  const Vector3 arm = lever(problem, slider.mass_center.value_or(slider.middle()));
+  Matrix3 mass{{{}, {0, slider.pitch_inertia, 0}, {0, 0, slider.roll_inertia}}};
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 3; ++column) mass[row][column] += slider.mass * arm[row] * arm[column];
+  }
+  return mass;
 }
 
 Vector3 suspension_force(const Suspension& suspension, const Attitude& attitude) {

@@ -3,6 +3,7 @@
 // The search for the attitude at which the forces balance the suspension.
 
 #include <array>
+#include <string>
 #include <vector>
 
 #include "airfilm/case.hpp"
@@ -11,9 +12,20 @@
 
 namespace airfilm {
 
+/// A slider that comes closer to the disk than this has crashed: it is less than an atom's radius.
+inline constexpr double crash_gap = 2e-11;
+
+/// A point of the slider, for a message.
+std::string place(const Point& at);
+
 /// An attitude after a change of (z, pitch, roll) about the case's pivot, and the change between two attitudes.
 Attitude moved(const Attitude& attitude, const Vector3& change, const Case& problem);
 Vector3 change_between(const Attitude& from, const Attitude& to, const Case& problem);
+
+/// What (z, pitch, roll) about the pivot do to the gap at a point.
+Vector3 lever(const Case& problem, Point at);
+/// For (z, pitch, roll) about the pivot.
+Matrix3 mass_matrix(const Case& problem);
 
 /// The suspension's forces on z, pitch and roll.
 Vector3 suspension_force(const Suspension& suspension, const Attitude& attitude);

@@ -9,12 +9,8 @@
 namespace airfilm {
 namespace {
 
-/// A flying slider that comes closer than this has crashed: it is less than an atom's radius.
-constexpr double crash_gap = 2e-11;
-/// One that rises by more than this share of its length has left the disk.
+/// A slider that rises by more than this share of its length has left the disk.
 constexpr double lift_off = 0.05;
-
-std::string place(const Point& at) { return text("x = ", at.x * 1e6, " um, y = ", at.y * 1e6, " um"); }
 
 const Case& checked(const Case& problem) {
   check(problem);
