@@ -9,8 +9,6 @@ namespace airfilm {
 namespace cli {
 namespace {
 
-constexpr int most_threads = 4096;
-
 /// Adds a command that calls `action` with its options, and returns both so that the caller can declare them.
 template <class Options>
 std::pair<CLI::App*, Options*> add_command(CLI::App& app, const char* name, const char* purpose,

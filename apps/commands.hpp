@@ -14,6 +14,8 @@ namespace airfilm::cli {
 /// Progress and messages go to standard error.
 inline void tell(const std::string& message) { std::cerr << "airfilm: " + message + '\n'; }
 
+inline constexpr int most_threads = 4096;
+
 struct DeviceOptions {
   std::string backend = "auto";
   std::string device;  ///< If empty, AIRFILM_DEVICE decides.
@@ -21,6 +23,8 @@ struct DeviceOptions {
 };
 /// Chooses the device, and tells which it is and why a GPU was passed over.
 Device choose_device(const DeviceOptions& options);
+/// The same choice in silence. `notes` gains a line for each GPU that is passed over, and for a fall back to the CPU.
+Device find_device(const DeviceOptions& options, std::vector<std::string>& notes);
 void devices();
 
 struct InputOptions {

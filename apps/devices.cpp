@@ -40,23 +40,26 @@ Request requested(const DeviceOptions& options) {
   return {options.backend};
 }
 
-Device pick(const Request& request, int threads) {
-  if (request.backend == "cpu") return Device::cpu(threads);
+}  // namespace
+
+Device find_device(const DeviceOptions& options, std::vector<std::string>& notes) {
+  const Request request = requested(options);
+  if (request.backend == "cpu") return Device::cpu(options.threads);
   if (request.card) return Device::cuda(*request.card);
   const Cards found = find_cards();
   for (const Card& card : found.cards) {
     if (card.obstacle.empty()) return Device::cuda(card.index);
-    tell(fmt::format("passing over cuda:{} ({}): {}", card.index, card.name, card.obstacle));
+    notes.push_back(fmt::format("passing over cuda:{} ({}): {}", card.index, card.name, card.obstacle));
   }
   if (request.backend == "cuda") return Device::cuda();  // Throws, with the reason.
-  tell("falling back to the CPU: " + (found.cards.empty() ? found.obstacle : "no GPU is usable"));
-  return Device::cpu(threads);
+  notes.push_back("falling back to the CPU: " + (found.cards.empty() ? found.obstacle : "no GPU is usable"));
+  return Device::cpu(options.threads);
 }
 
-}  // namespace
-
 Device choose_device(const DeviceOptions& options) {
-  const Device device = pick(requested(options), options.threads);
+  std::vector<std::string> notes;
+  const Device device = find_device(options, notes);
+  for (const std::string& note : notes) tell(note);
   tell("running on " + device.name());
   return device;
 }

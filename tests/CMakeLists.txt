@@ -10,6 +10,7 @@ endfunction()
 
 add_subdirectory(kernels)
 add_subdirectory(solver)
+add_subdirectory(bindings)
 if(AIRFILM_IO)
   add_subdirectory(io)
   add_subdirectory(validation)
