@@ -15,6 +15,7 @@ function(airfilm_example source library)
 endfunction()
 
 airfilm_example(fly.cpp airfilm::solver PRINTS "flies at 172.9 nm")
+airfilm_example(elastic_pad.cpp airfilm::solver)
 airfilm_example(fly.c airfilm::c PRINTS "flies at 172.9 nm")
 airfilm_example(fly_file.cpp airfilm::io ARGUMENTS ${PROJECT_SOURCE_DIR}/configs/wide-wedge.yaml wide-wedge.h5)
 airfilm_example(lines.f90 airfilm::fortran)

@@ -3,3 +3,4 @@ airfilm_test(shape_test SOURCES shape/shape_test.cpp case/check_test.cpp forces/
 set_source_files_properties(shape/shape_test.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 airfilm_test(studies_test SOURCES studies/study_test.cpp studies/sensitivities_test.cpp LINK airfilm::solver)
 airfilm_test(linear_test SOURCES linear/linear_solver_test.cpp LINK airfilm::solver)
+airfilm_test(film_solver_test SOURCES dynamics/film_solver_test.cpp LINK airfilm::solver)
