@@ -347,7 +347,7 @@ TEST_P(InTime, TheDisksSurfaceMovesUnderTheSlider) {
 }
 
 TEST_P(InTime, AGivenStartSettlesToTheFlyingAttitude) {
-  Case problem = femto(2e-4);
+  Case problem = femto(3e-3);  // The gas alone takes 0.2 ms to pass under the slider.
   problem.suspension->stiffness = 0;
   problem.suspension->damping = 0.5;
   problem.suspension->pitch_damping = problem.suspension->roll_damping = 2e-8;
