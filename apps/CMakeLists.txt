@@ -10,6 +10,7 @@ airfilm_library(commands
   progress.cpp
   report.cpp
   run.cpp
+  run_transient.cpp
   verify.cpp
 )
 target_link_libraries(airfilm_commands PRIVATE airfilm::io airfilm::validation CLI11::CLI11 fmt::fmt)

@@ -48,6 +48,10 @@ void add_run(CLI::App& app) {
   command->add_flag("--json", options->json, "Print one JSON object, in SI units, in place of the summary");
   command->add_flag("--resume", options->resume, "Go on with the run that was stopped while writing the output")
       ->needs("--output");
+  command
+      ->add_option("--checkpoint-seconds", options->checkpoint_seconds,
+                   "Wall-clock time between a transient's checkpoints (default: 5)")
+      ->check(CLI::NonNegativeNumber);
   add_device_options(*command, options->device);
 }
 

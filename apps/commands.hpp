@@ -7,7 +7,8 @@
 #include <string>
 
 #include "airfilm/case_file.hpp"
-#include "airfilm/device.hpp"
+#include "airfilm/solver.hpp"
+#include "apps/progress.hpp"
 
 namespace airfilm::cli {
 
@@ -47,8 +48,15 @@ struct RunOptions {
   DeviceOptions device;
   bool json = false;
   bool resume = false;  ///< Go on with what an earlier run left in `output`.
+  double checkpoint_seconds = 5;
 };
 void run(const RunOptions& options);
+void run_transient(const RunOptions& options, const Case& problem, const Stopwatch& watch);
+
+/// The failure of a run that has printed its own JSON object.
+struct Printed : Error {
+  using Error::Error;
+};
 
 void verify(const std::string& path);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "airfilm/result_file.hpp"
+#include "airfilm/transient_file.hpp"
 #include "apps/commands.hpp"
 #include "io/words.hpp"
 
@@ -68,6 +68,30 @@ std::pair<double, double> pressure_differences(const StoredResult& coarse, const
   return {relative(largest, peak), std::sqrt(relative(squares, gauge_squares))};
 }
 
+double largest_size(const std::vector<double>& values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  return largest;
+}
+
+/// Between two histories with a row of values for each time, at those of the first's times that the second reaches.
+double largest_difference(const std::vector<double>& times, const std::vector<double>& values,
+                          const std::vector<double>& other_times, const std::vector<double>& others) {
+  const std::size_t width = values.size() / times.size();
+  if (others.size() != width * other_times.size()) return INFINITY;
+  double largest = 0;
+  for (std::size_t n = 0; n < times.size() && times[n] <= other_times.back(); ++n) {
+    const auto [row, t] =
+        n == 0 || other_times.size() < 2 ? std::pair<std::size_t, double>{} : locate(other_times, times[n]);
+    for (std::size_t k = 0; k < width; ++k) {
+      const double* other = &others[row * width + k];
+      largest =
+          worse(largest, std::abs(values[n * width + k] - (t == 0 ? *other : std::lerp(*other, other[width], t))));
+    }
+  }
+  return largest;
+}
+
 /// Prints a row for each quantity. A difference counts against the size of its kind, not its own, which may be zero.
 class Comparison {
  public:
@@ -75,7 +99,9 @@ class Comparison {
       : first_(first), second_(second), a_(first.result), b_(second.result), limits_(limits) {}
 
   /// The names of what differs.
-  std::vector<std::string> print() {
+  const std::vector<std::string>& misses() const { return misses_; }
+
+  void print() {
     std::cout << fmt::format("{:<28} {:>13} {:>13} {:>10} {:>10}\n", "quantity (SI)", "first", "second", "difference",
                              "tolerance");
     geometry();
@@ -86,7 +112,36 @@ class Comparison {
     stiffness("total_stiffness", a_.total_stiffness, b_.total_stiffness);
     impedance();
     modes();
-    return misses_;
+  }
+
+  /// Goes on with the two results' transient runs.
+  void print_runs(const CompareOptions& options) {
+    if (holds_transient(options.first) != holds_transient(options.second)) return unpaired("transient");
+    if (!holds_transient(options.first)) return;
+    const TransientReader a(options.first), b(options.second);
+    const std::vector<double> times = a.history("time"), other_times = b.history("time");
+    const auto close = [&](double s, double t) { return std::abs(s - t) <= 1e-9 * times.back(); };
+    limits_ = tolerances(options, same_counts(a_, b_) && std::ranges::equal(times, other_times, close));
+    row("transient.status", fmt::format("{:>13} {:>13}", a.ending().status_name(), b.ending().status_name()),
+        a.ending().status == b.ending().status ? 0 : INFINITY, limits_.general);
+    pair("transient.time", times.back(), other_times.back(), times.back());
+
+    const auto history = [&](const std::string& name, double scale) {
+      const std::vector<double> own = a.history(name), other = b.history(name);
+      row("transient." + name, "largest", relative(largest_difference(times, own, other_times, other), scale),
+          limits_.general);
+    };
+    const double gap = largest_size(a.history("min_gap")), length = a_.x.back(), width = a_.y.back();
+    const double rise = gap + largest_size(a.history("pitch")) * length + largest_size(a.history("roll")) * width;
+    history("height", std::max(gap, largest_size(a.history("height"))));
+    history("pitch", rise / length);
+    history("roll", rise / width);
+    history("min_gap", gap);
+    history("force_normal", std::abs(a_.negative_load) + largest_size(a.history("force_normal")));
+    if (!a_.points_of_interest.empty() && !b_.points_of_interest.empty()) {
+      history("point_gap", largest_size(a.history("point_gap")));
+    }
+    snapshots(a, b);
   }
 
  private:
@@ -154,15 +209,19 @@ class Comparison {
     }
   }
 
+  void pressure_map(const std::string& name, const StoredResult& own, const StoredResult& other) {
+    const bool first_is_coarser = own.maps.pressure.size() <= other.maps.pressure.size();
+    const auto [largest, typical] =
+        first_is_coarser ? pressure_differences(own, other) : pressure_differences(other, own);
+    // Unlike grids smear each step of the shape differently, so there no single node is held to the tolerance.
+    const bool like = same_counts(a_, b_);
+    row(name, like ? "largest" : "root mean square", like ? largest : typical, limits_.pressure);
+  }
+
   void maps() {
     pair("max_pressure", a_.max_pressure, b_.max_pressure, a_.max_pressure, limits_.pressure);
     pair("min_pressure", a_.min_pressure, b_.min_pressure, a_.max_pressure, limits_.pressure);
-    const bool first_is_coarser = first_.maps.pressure.size() <= second_.maps.pressure.size();
-    const auto [largest, typical] =
-        first_is_coarser ? pressure_differences(first_, second_) : pressure_differences(second_, first_);
-    // Unlike grids smear each step of the shape differently, so there no single node is held to the tolerance.
-    const bool like = same_counts(a_, b_);
-    row("pressure map", like ? "largest" : "root mean square", like ? largest : typical, limits_.pressure);
+    pressure_map("pressure map", first_, second_);
     if (a_.x != b_.x || a_.y != b_.y) return;
     double gap = 0;
     for (std::size_t i = 0; i < first_.maps.gap.size(); ++i) {
@@ -206,6 +265,17 @@ class Comparison {
     }
   }
 
+  void snapshots(const TransientReader& a, const TransientReader& b) {
+    const std::size_t count = a.snapshot_times().size();
+    if (count != b.snapshot_times().size()) return unpaired("transient.snapshots");
+    StoredResult own = first_, other = second_;
+    for (std::size_t k = 0; k < count; ++k) {
+      own.maps.pressure = a.snapshot(k).pressure;
+      other.maps.pressure = b.snapshot(k).pressure;
+      pressure_map(text("transient.snapshots.", k), own, other);
+    }
+  }
+
   const StoredResult &first_, &second_;
   const Result &a_, &b_;
   Tolerances limits_;
@@ -218,7 +288,10 @@ void compare(const CompareOptions& options) {
   const StoredResult first = read_result(options.first), second = read_result(options.second);
   const Tolerances limits = tolerances(options, same_counts(first.result, second.result));
   if (first.problem != second.problem) tell("the two results are of different cases or settings");
-  const std::vector<std::string> misses = Comparison(first, second, limits).print();
+  Comparison comparison(first, second, limits);
+  comparison.print();
+  comparison.print_runs(options);
+  const std::vector<std::string>& misses = comparison.misses();
   if (!misses.empty()) throw Error(Fault::no_answer, fmt::format("the results differ in {}", fmt::join(misses, ", ")));
   std::cout << "The results agree.\n";
 }

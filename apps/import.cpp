@@ -17,7 +17,7 @@ cml::Import import_aloud(const InputOptions& input) {
 CaseFile read_input(const InputOptions& input) {
   std::error_code ignored;
   const std::filesystem::path path = input.path;
-  if (std::filesystem::is_directory(path, ignored)) return import_aloud(input).file;
+  if (std::filesystem::is_directory(path, ignored) || cml::is_dynamics_file(path)) return import_aloud(input).file;
   const std::string name = io::lower_case(path.filename().string());
   require(name != "rail.dat" && name != "run.dat", "give the folder that holds ", name, ", not the file");
   return CaseFile::read(path, input.overrides);

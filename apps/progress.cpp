@@ -21,6 +21,18 @@ std::string duration(double seconds) {
 
 }  // namespace
 
+Progress progress_lines() {
+  constexpr double interval = 2;
+  return [watch = Stopwatch(), due = interval](const Iteration& step) mutable {
+    const double elapsed = watch.seconds();
+    if (elapsed < due) return true;
+    due = elapsed + interval;
+    tell(fmt::format("{:.0f} s: {} x {} nodes, residual {:.1e}, load {:.5g} mN, height {:.5g} nm", elapsed,
+                     step.nodes[0], step.nodes[1], step.residual, step.load * 1e3, step.attitude.height * 1e9));
+    return true;
+  };
+}
+
 ProgressBar::ProgressBar(double done)
     : first_(done), on_terminal_(::isatty(STDERR_FILENO) != 0), due_(on_terminal_ ? 0.5 : 2) {}
 

@@ -7,6 +7,8 @@
 #include <functional>
 #include <string>
 
+#include "airfilm/solver.hpp"
+
 namespace airfilm::cli {
 
 class Stopwatch {
@@ -17,6 +19,9 @@ class Stopwatch {
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
 };
+
+/// For a steady solve. It says nothing in a short run, and a line every two seconds or so in a long one.
+Progress progress_lines();
 
 /// Shows the share done and the time left on standard error: in place on a terminal, and else as a line now and then.
 /// A short run shows nothing.

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "airfilm/result_file.hpp"
 #include "airfilm/solver.hpp"
 #include "apps/commands.hpp"
@@ -9,28 +7,17 @@
 namespace airfilm::cli {
 namespace {
 
-/// Says nothing in a short run, and a line every two seconds or so in a long one.
-Progress progress_lines() {
-  constexpr double interval = 2;
-  return [watch = Stopwatch(), due = interval](const Iteration& step) mutable {
-    const double elapsed = watch.seconds();
-    if (elapsed < due) return true;
-    due = elapsed + interval;
-    tell(fmt::format("{:.0f} s: {} x {} nodes, residual {:.1e}, load {:.5g} mN, height {:.5g} nm", elapsed,
-                     step.nodes[0], step.nodes[1], step.residual, step.load * 1e3, step.attitude.height * 1e9));
-    return true;
-  };
-}
-
 void solve_and_print(const RunOptions& options) {
   const Stopwatch watch;
   const CaseFile file = read_input(options.input);
   StoredResult answer{file.resolve()};
-  std::optional<ResultWriter> writer;
   if (options.output) {
     for (const auto& input : file.inputs) io::require_distinct(*options.output, input);
-    writer.emplace(*options.output);
   }
+  if (answer.problem.transient) return run_transient(options, answer.problem, watch);
+  require(!options.resume, "--resume goes on with a long run, but this case is one steady solve");
+  std::optional<ResultWriter> writer;
+  if (options.output) writer.emplace(*options.output);
   Solver solver(choose_device(options.device));
   answer.result = solver.solve(answer.problem, progress_lines());
   answer.provenance = Provenance::of(solver.device());
@@ -49,6 +36,8 @@ void solve_and_print(const RunOptions& options) {
 void run(const RunOptions& options) {
   try {
     solve_and_print(options);
+  } catch (const Printed&) {
+    throw;
   } catch (const Error& error) {
     if (options.json) std::cout << failure_json(error);
     throw;

@@ -13,12 +13,15 @@ airfilm_library(io
   case/print_tree.cpp
   case/read_keys.cpp
   case/schema.cpp
+  case/transient_keys.cpp
   case/write_keys.cpp
   cml/blocks.cpp
+  cml/dynamics.cpp
   cml/geometry.cpp
   cml/import.cpp
   cml/lines.cpp
   cml/run.cpp
+  cml/settings.cpp
   report/figure.cpp
   report/film.cpp
   report/page.cpp
@@ -28,6 +31,7 @@ airfilm_library(io
   report/streamlines.cpp
   report/vibration.cpp
   result/balance.cpp
+  result/datasets.cpp
   result/json.cpp
   result/layout.cpp
   result/result_file.cpp
@@ -35,6 +39,11 @@ airfilm_library(io
   result/xdmf.cpp
   storage/files.cpp
   storage/hdf5.cpp
+  transient/digest.cpp
+  transient/layout.cpp
+  transient/reader.cpp
+  transient/store.cpp
+  transient/writer.cpp
   units/quantity.cpp
   units/unit.cpp
   words.cpp

@@ -1,9 +1,10 @@
-// A height map's keys, and its values from the case file, a text table or an HDF5 dataset.
+// The keys of height maps and track profiles, and their values from the case file, a text table or an HDF5 dataset.
 
 #include "io/case/height_map.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "io/case/values.hpp"
 #include "io/storage/files.hpp"
@@ -109,9 +110,10 @@ Table read_table(const std::filesystem::path& path, const Unit& unit, Reading& r
 Table read_dataset(const std::filesystem::path& path, const std::string& dataset, const Unit& unit, Reading& reading) {
   const hdf5::File file = hdf5::File::open(path);
   const hdf5::Shape shape = file.shape(dataset);
-  require(shape.size() == 2, "the dataset ", cited(dataset), " has ", shape.size(), " dimensions, not 2");
-  count_heights(static_cast<double>(shape[0]) * static_cast<double>(shape[1]), reading);
-  Table table{shape[1], file.read(dataset, most_map_values)};
+  require(shape.size() == 1 || shape.size() == 2, "the dataset ", cited(dataset), " has ", shape.size(), " dimensions");
+  const hsize_t columns = shape.size() == 2 ? shape[1] : 1;
+  count_heights(static_cast<double>(shape[0]) * static_cast<double>(columns), reading);
+  Table table{columns, file.read(dataset, most_map_values)};
   const double scale = parse_number("1", unit);
   for (double& value : table.values) {
     value *= scale;
@@ -130,15 +132,19 @@ Table joined(const Rows& rows) {
   return table;
 }
 
-void load(const Source& source, HeightMap& map, Reading& reading) {
+Table fetch(const Source& source, Reading& reading) {
   const auto& [file, dataset] = source.place;
   require(source.rows.empty() != (file.empty() && dataset.empty()), "give either `values` or a `file`");
   const Unit unit = parse_unit(source.unit);
   const std::filesystem::path path = file.empty() ? reading.path : reading.path.parent_path() / file;
   if (!file.empty()) reading.inputs.push_back(path);
-  const auto [columns, values] = !source.rows.empty() ? joined(source.rows)
-                                 : dataset.empty()    ? read_table(path, unit, reading)
-                                                      : read_dataset(path, dataset, unit, reading);
+  return !source.rows.empty() ? joined(source.rows)
+         : dataset.empty()    ? read_table(path, unit, reading)
+                              : read_dataset(path, dataset, unit, reading);
+}
+
+void load(const Source& source, HeightMap& map, Reading& reading) {
+  const auto [columns, values] = fetch(source, reading);
   require(columns >= 2 && values.size() >= 2 * columns, "a height map needs at least 2 rows of 2 values");
   const std::size_t rows = values.size() / columns;
   map.nx = static_cast<int>(source.transposed ? rows : columns);
@@ -161,22 +167,60 @@ void unload(Source& source, const HeightMap& map, const Writing& writing) {
     source.rows.emplace_back(row, row + map.nx);
 }
 
+void load(Source& source, TrackProfile& profile, Reading& reading) {
+  if (!profile.heights.empty()) source.rows = {std::exchange(profile.heights, {})};
+  auto [columns, values] = fetch(source, reading);
+  require(!values.empty(), "the profile has no heights");
+  require(columns == 1 || columns == values.size(),
+          "a profile is one column or one row of heights, but this table has ", columns,
+          " columns; give the distances as `from` and `spacing`");
+  profile.heights = std::move(values);
+}
+
+/// A profile is stored as a height map of one column.
+void unload(Source& source, TrackProfile& profile, const Writing& writing) {
+  unload(source, {.nx = 1, .ny = static_cast<int>(profile.heights.size()), .heights = profile.heights}, writing);
+  if (source.rows.empty()) profile.heights.clear();
+}
+
+/// The keys that say where the values are.
+std::vector<Key> with_source_keys(std::vector<Key> keys, Source& source, std::vector<Key> last) {
+  keys.push_back({"unit", Text{&source.unit, dimension::length}, "The unit of the heights.", Need::required});
+  keys.push_back({"file", Text{&source.place.file}, "A text table or an HDF5 file, relative to the case file."});
+  keys.push_back({"dataset", Text{&source.place.dataset}, "The dataset in an HDF5 `file`."});
+  std::ranges::move(last, std::back_inserter(keys));
+  return keys;
+}
+
+auto height_in(const std::shared_ptr<Source>& source) {
+  return [source](double& value) { return Number{&value, dimension::length, &source->unit, "unit"}; };
+}
+
 }  // namespace
+
+Block profile_keys(TrackProfile& profile) {
+  const auto source = std::make_shared<Source>();
+  return {.keys = with_source_keys(
+              {{"from", Number{&profile.from, dimension::length}, "The distance along the track of the first height."},
+               {"spacing", Number{&profile.spacing, dimension::length}, "Between the heights.", Need::required}},
+              *source,
+              {{"values", list(profile.heights, height_in(source)), "The heights themselves, in place of a `file`."}}),
+          .after_reading = [source, &profile](Reading& reading) { load(*source, profile, reading); },
+          .before_writing = [source, &profile](const Writing& writing) { unload(*source, profile, writing); }};
+}
 
 Block height_map_keys(HeightMap& map) {
   const auto source = std::make_shared<Source>();
   const auto range = [](double& from, double& to) {
     return Block{{{"from", Number{&from, dimension::length}}, {"to", Number{&to, dimension::length}}}, true};
   };
-  const auto height = [source](double& value) { return Number{&value, dimension::length, &source->unit, "unit"}; };
-  const auto row = [height](std::vector<double>& values) { return list(values, height); };
-  return {.keys = {{"x", range(map.low.x, map.high.x), "The first and the last sample along x.", Need::required},
-                   {"y", range(map.low.y, map.high.y), "The same along y. Outside, the map is zero.", Need::required},
-                   {"unit", Text{&source->unit, dimension::length}, "The unit of the heights.", Need::required},
-                   {"file", Text{&source->place.file}, "A text table or an HDF5 file, relative to the case file."},
-                   {"dataset", Text{&source->place.dataset}, "The two-dimensional dataset in an HDF5 `file`."},
-                   {"transposed", Flag{&source->transposed}, "Each row runs along y, and not along x."},
-                   {"values", list(source->rows, row), "The rows themselves, in place of a `file`."}},
+  const auto row = [source](std::vector<double>& values) { return list(values, height_in(source)); };
+  return {.keys = with_source_keys(
+              {{"x", range(map.low.x, map.high.x), "The first and the last sample along x.", Need::required},
+               {"y", range(map.low.y, map.high.y), "The same along y. Outside, the map is zero.", Need::required}},
+              *source,
+              {{"transposed", Flag{&source->transposed}, "Each row runs along y, and not along x."},
+               {"values", list(source->rows, row), "The rows themselves, in place of a `file`."}}),
           .after_reading = [source, &map](Reading& reading) { load(*source, map, reading); },
           .before_writing = [source, &map](const Writing& writing) { unload(*source, map, writing); }};
 }

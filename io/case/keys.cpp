@@ -160,14 +160,6 @@ Block edge_keys(Edges& edges) {
   }};
 }
 
-Block attitude_keys(Attitude& attitude) {
-  return {{
-    {"height", length(attitude.height), "Of the zero-recess plane, at the middle of the trailing edge.", required},
-    {"pitch", angle(attitude.pitch), "Positive lifts the leading edge."},
-    {"roll", angle(attitude.roll), "Positive lifts the inner edge."},
-  }};
-}
-
 Block suspension_keys(Suspension& suspension) {
   return {{
     {"load", Number{&suspension.load, dim::force}, "Towards the disk.", required},
@@ -178,6 +170,10 @@ Block suspension_keys(Suspension& suspension) {
     {"roll_stiffness", Number{&suspension.roll_stiffness, dim::angular_stiffness}, "The suspension's spring in roll."},
     {"static_pitch", angle(suspension.static_pitch), "The pitch at which that spring is at rest."},
     {"static_roll", angle(suspension.static_roll), "The roll at which that spring is at rest."},
+    {"stiffness", Number{&suspension.stiffness, dim::stiffness}, "Its spring along z, for modes and motion alone."},
+    {"damping", Number{&suspension.damping, dim::damping}, "Its damper along z."},
+    {"pitch_damping", Number{&suspension.pitch_damping, dim::angular_damping}, "Its damper in pitch."},
+    {"roll_damping", Number{&suspension.roll_damping, dim::angular_damping}, "Its damper in roll."},
   }};
 }
 
@@ -260,6 +256,14 @@ Block analysis_keys(Analysis& analysis) {
 
 }  // namespace
 
+Block attitude_keys(Attitude& attitude) {
+  return {{
+    {"height", length(attitude.height), "Of the zero-recess plane, at the middle of the trailing edge.", required},
+    {"pitch", angle(attitude.pitch), "Positive lifts the leading edge."},
+    {"roll", angle(attitude.roll), "Positive lifts the inner edge."},
+  }};
+}
+
 Block case_keys(CaseFile& file) {
   Case& problem = file.stated;
   return {{
@@ -273,6 +277,7 @@ Block case_keys(CaseFile& file) {
     {"grid", grid_keys(problem.grid), "Give at most one of `nodes`, `tolerance`, and `x` with `y`."},
     {"solver", solver_keys(problem.solver), "The iteration."},
     {"analysis", analysis_keys(problem.analysis), "Linear analyses about the solution."},
+    {"transient", optional(problem.transient, transient_keys), "Follows the slider in time, from the steady solution."},
   }};
 }
 // clang-format on

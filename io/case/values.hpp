@@ -168,6 +168,9 @@ inline auto quantity(const Dimension& dimension) {
 /// The layout of the whole file.
 Block case_keys(CaseFile& file);
 Block height_map_keys(HeightMap& map);
+Block profile_keys(TrackProfile& profile);
+Block attitude_keys(Attitude& attitude);
+Block transient_keys(Transient& transient);
 
 /// The index of the key with this name. Throws Fault::bad_input, naming the nearest, if there is none.
 std::size_t find_key(const Block& block, const std::string& name);

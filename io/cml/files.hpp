@@ -17,4 +17,7 @@ HeightMap read_height_map(std::span<const Line> lines);
 /// run.dat, for this slider.
 CaseFile read_run(std::span<const Line> lines, Slider slider, Remarks& remarks);
 
+/// dynamics.def, for this slider.
+CaseFile read_dynamics(std::span<const Line> lines, Slider slider, Remarks& remarks);
+
 }  // namespace airfilm::cml

@@ -11,6 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr char dynamics_name[] = "dynamics.def";
 constexpr std::size_t largest_file = 1 << 20, largest_map = 16 << 20;
 constexpr std::size_t most_heights = 1 << 24;
 
@@ -63,13 +64,21 @@ std::vector<HeightMap> read_height_maps(Folder& folder, Remarks& remarks) {
 
 }  // namespace
 
-Import import_folder(const fs::path& path, const Options& options) {
+bool is_dynamics_file(const fs::path& path) { return io::lower_case(path.filename().string()) == dynamics_name; }
+
+Import import_folder(const fs::path& given, const Options& options) {
+  const fs::path path = !is_dynamics_file(given) ? given : (given.has_parent_path() ? given.parent_path() : ".");
   Folder folder(path);
   Remarks remarks(options.skip_unknown);
   Slider slider = folder.read("rail.dat", largest_file, [&](const auto& lines) { return read_slider(lines, remarks); });
   slider.height_maps = read_height_maps(folder, remarks);
-  CaseFile file = folder.read("run.dat", largest_file,
-                              [&](const auto& lines) { return read_run(lines, std::move(slider), remarks); });
+  const bool dynamic = is_dynamics_file(given) || (folder.has(dynamics_name) && !folder.has("run.dat"));
+  if (!dynamic && folder.has(dynamics_name)) {
+    remarks.note("this is the case of run.dat; for that of dynamics.def, give that file in place of the folder");
+  }
+  CaseFile file = folder.read(dynamic ? dynamics_name : "run.dat", largest_file, [&](const auto& lines) {
+    return (dynamic ? read_dynamics : read_run)(lines, std::move(slider), remarks);
+  });
   const std::string name = io::printable(path.string());
   if (!options.overrides.empty()) {
     io::Node root = io::write_keys(file, {});

@@ -3,14 +3,10 @@
 #include <utility>
 
 #include "io/cml/files.hpp"
+#include "io/cml/settings.hpp"
 
 namespace airfilm::cml {
 namespace {
-
-constexpr double gravity = 9.81;  // CMLAir's own value.
-constexpr int most = 1'000'000;
-
-bool is_on(const Line& line, double value, std::string_view name) { return line.whole(value, 0, 1, name) == 1; }
 
 /// The Additional Parameters, which go by name and are each optional.
 struct Extras {
@@ -140,16 +136,7 @@ void read_grid(Blocks& blocks, Grid& grid, Remarks& remarks) {
 
 void read_reynolds_equation(Block& block, Case& problem) {
   const auto values = block.fields({"ischeme", "imodel", "akmax", "beta", "gamma", "accommodation"}, {0, 0, 0, 1});
-  const std::map<double, Rarefaction> models{{0, Rarefaction::continuum},
-                                             {1, Rarefaction::first_order},
-                                             {2, Rarefaction::second_order},
-                                             {3, Rarefaction::fukui_kaneko},
-                                             {4, Rarefaction::fukui_kaneko},
-                                             {5, Rarefaction::fukui_kaneko},
-                                             {15, Rarefaction::one_and_a_half_order}};
-  block.line().require(models.contains(values[1]), "the slip model imodel = ", values[1],
-                       " is not supported; use 0 to 5, or 15");
-  problem.gas.rarefaction = models.at(values[1]);
+  problem.gas.rarefaction = rarefaction_of(block.line(), values[1], "imodel");
   problem.forces.shear = {Shear::Model::cmlair, values[5]};
 }
 
@@ -166,21 +153,14 @@ void read_partial_contact(Block& block, const Extras& extras, Forces& forces, Re
   forces.voltage = asperity[3];
   if (extras.use_imf.value_or(model == 3)) forces.intermolecular = {surface[3], is_rough ? 0 : surface[4]};
   if (!is_rough) return;
-  if (surface[1] == 0 || surface[2] == 0 || asperity[0] == 0 || asperity[1] == 0) {
-    remarks.note(line.says("contact is off, as one of stdasp, dnsasp, rdsasp and eyoung is zero"));
-    return;
-  }
-  forces.contact = {.model = model == 1 ? Contact::Model::greenwood_williamson : Contact::Model::elastic_plastic,
-                    .roughness = surface[1],
-                    .asperity_density = surface[2],
-                    .asperity_radius = asperity[0],
-                    .modulus = asperity[1],
-                    .yield_strength = asperity[2],
-                    .poisson_ratio = sliding[1],
-                    .friction = sliding[0]};
-  remarks.note(
-      line.says("in contact the answer will differ from CMLAir's, which all but drops the moments of the "
-                "contact stress and mirrors the friction's y component"));
+  const Contact contact{.roughness = surface[1],
+                        .asperity_density = surface[2],
+                        .asperity_radius = asperity[0],
+                        .modulus = asperity[1],
+                        .yield_strength = asperity[2],
+                        .poisson_ratio = sliding[1],
+                        .friction = sliding[0]};
+  forces.contact = contact_if_on(model, contact, line, remarks);
 }
 
 void refuse_sensitivities(Block& block) {

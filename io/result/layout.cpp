@@ -40,6 +40,8 @@ Cells entries(std::vector<Item>& items, Member Item::*member) {
 
 Cells if_present(std::optional<double>& value) { return value ? Cells{&*value} : Cells{}; }
 
+}  // namespace
+
 std::vector<std::string> read_labels(const hdf5::File& file, const std::string& axis) {
   std::vector<std::string> labels;
   if (!file.has(axis)) return labels;
@@ -47,8 +49,6 @@ std::vector<std::string> read_labels(const hdf5::File& file, const std::string& 
   for (const Node& label : list.items) labels.push_back(label.scalar);
   return labels;
 }
-
-}  // namespace
 
 std::string joined_labels(const std::vector<std::string>& labels) {
   std::string list = "[";

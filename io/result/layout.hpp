@@ -30,6 +30,8 @@ struct Variable {
 /// The labels as a JSON list, for an axis's attribute `labels`. They are read back from there, because HDF5 keeps no
 /// checksum of a dataset's texts, and can hang on damaged ones.
 std::string joined_labels(const std::vector<std::string>& labels);
+/// None if the file lacks the axis.
+std::vector<std::string> read_labels(const hdf5::File& file, const std::string& axis);
 
 /// The datasets that hold a value for each node.
 std::vector<std::string> map_names(const hdf5::File& file);

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "io/case/values.hpp"
-#include "io/result/layout.hpp"
+#include "io/result/datasets.hpp"
 #include "io/storage/files.hpp"
 #include "io/words.hpp"
 
@@ -17,44 +16,11 @@ using hdf5::File;
 
 constexpr char format_name[] = "airfilm result";
 constexpr std::string_view stress_prefix = "stress_";
-constexpr std::size_t most_nodes_on_an_axis = 1 << 24;
 /// A case that was built in code may be larger than a case file.
 constexpr TreeLimits stored_case_limits{.bytes = 128 << 20, .values = 4'000'000, .word = 1 << 20};
 
-struct Description {
-  std::string name, unit, meaning;
-};
-
-void write_dataset(File& file, const Description& about, const std::vector<std::string>& axes,
-                   std::span<const double> values, hid_t stored = H5T_IEEE_F64LE) {
-  hdf5::Shape shape;
-  for (const std::string& axis : axes) shape.push_back(axis == about.name ? values.size() : file.shape(axis).at(0));
-  file.write(about.name, shape, values, stored);
-  file.set_attribute(about.name, "units", about.unit);
-  file.set_attribute(about.name, "long_name", about.meaning);
-  if (axes == std::vector{about.name}) {
-    file.make_scale(about.name);
-  } else {
-    file.attach_scales(about.name, axes);
-  }
-}
-
-void write_axis(File& file, const Axis& axis) {
-  if (axis.labels.empty()) {
-    std::vector<double> counts(axis.size);
-    std::iota(counts.begin(), counts.end(), 0);
-    write_dataset(file, {axis.name, "1", axis.meaning}, {axis.name}, counts, H5T_STD_I32LE);
-    return;
-  }
-  file.write_texts(axis.name, axis.labels);
-  file.set_attribute(axis.name, "long_name", axis.meaning);
-  file.set_attribute(axis.name, "labels", joined_labels(axis.labels));
-  file.make_scale(axis.name);
-}
-
 void write_values(File& file, Result result) {
-  write_dataset(file, {"x", "m", "distance from the leading edge"}, {"x"}, result.x);
-  write_dataset(file, {"y", "m", "distance from the inner edge"}, {"y"}, result.y);
+  write_nodes(file, result);
   const std::vector<Axis> axes = result_axes(result);
   for (const Variable& variable : result_variables(result)) {
     for (const Axis& axis : axes) {
@@ -96,13 +62,9 @@ void write_case(File& file, const Case& problem) {
 class ResultReader {
  public:
   explicit ResultReader(const std::filesystem::path& path)
-      : path_(path), name_(printable(path.string())), file_(File::open(path)) {}
+      : path_(path), name_(printable(path.string())), file_(open_result(path)) {}
 
   StoredResult read(WithMaps wanted) const {
-    require(file_.attribute("/", "format") == format_name, name_, " is an HDF5 file, but not a result of airfilm");
-    const std::string format = attribute("format_version");
-    require(format == text(result_format_version), name_, " has the format version ", cited(format),
-            ", and this airfilm reads version ", result_format_version, "; use a later airfilm");
     StoredResult stored{problem(), result()};
     if (wanted == WithMaps::yes) stored.maps = maps({stored.result.y.size(), stored.result.x.size()});
     stored.provenance = {attribute("backend"), attribute("device"), attribute("airfilm_version")};
@@ -168,6 +130,32 @@ class ResultReader {
 };
 
 }  // namespace
+
+void write_result_contents(hdf5::File& file, const StoredResult& stored) {
+  require(!stored.maps.pressure.empty() && !stored.maps.gap.empty(),
+          "a result file needs the maps of pressure and gap");
+  file.set_attribute("/", "format", format_name);
+  file.set_attribute("/", "format_version", text(result_format_version));
+  file.set_attribute("/", "airfilm_version", stored.provenance.version);
+  file.set_attribute("/", "backend", stored.provenance.backend);
+  file.set_attribute("/", "device", stored.provenance.device);
+  write_case(file, stored.problem);
+  write_values(file, stored.result);
+  for_each_map(stored.maps, [&](const Description& about, const std::vector<double>& values) {
+    if (!values.empty()) write_dataset(file, about, {"y", "x"}, values);
+  });
+}
+
+hdf5::File open_result(const std::filesystem::path& path) {
+  hdf5::File file = hdf5::File::open(path);
+  const std::string name = printable(path.string());
+  require(file.attribute("/", "format") == format_name, name, " is an HDF5 file, but not a result of airfilm");
+  const std::string format = file.attribute("/", "format_version").value_or("");
+  require(format == text(result_format_version), name, " has the format version ", cited(format),
+          ", and this airfilm reads version ", result_format_version, "; use a later airfilm");
+  return file;
+}
+
 }  // namespace io
 
 Provenance Provenance::of(const Device& device) {
@@ -179,20 +167,9 @@ ResultWriter::ResultWriter(const std::filesystem::path& path)
 ResultWriter::~ResultWriter() = default;
 
 void ResultWriter::write(const StoredResult& stored) const {
-  require(!stored.maps.pressure.empty() && !stored.maps.gap.empty(),
-          "a result file needs the maps of pressure and gap");
   io::PendingFile pending(path_);
   io::File file = io::File::create(pending.path(), path_.string());
-  file.set_attribute("/", "format", io::format_name);
-  file.set_attribute("/", "format_version", text(result_format_version));
-  file.set_attribute("/", "airfilm_version", stored.provenance.version);
-  file.set_attribute("/", "backend", stored.provenance.backend);
-  file.set_attribute("/", "device", stored.provenance.device);
-  io::write_case(file, stored.problem);
-  io::write_values(file, stored.result);
-  io::for_each_map(stored.maps, [&](const io::Description& about, const std::vector<double>& values) {
-    if (!values.empty()) io::write_dataset(file, about, {"y", "x"}, values);
-  });
+  io::write_result_contents(file, stored);
   file.close();
   pending.commit();
 }

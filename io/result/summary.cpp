@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "airfilm/result_file.hpp"
+#include "airfilm/transient_file.hpp"
 #include "io/result/balance.hpp"
 #include "io/units/unit.hpp"
 #include "io/words.hpp"
@@ -14,6 +14,11 @@ std::string line(std::string_view label, const std::string& words) { return fmt:
 
 std::string place(const Point& at) { return fmt::format("({:.5g}, {:.5g}) um", at.x * micro, at.y * micro); }
 
+std::string described(const Attitude& attitude) {
+  return fmt::format("height {:.5g} nm, pitch {:.5g} urad, roll {:.5g} urad", attitude.height * nano,
+                     attitude.pitch * micro, attitude.roll * micro);
+}
+
 std::string solve_lines(const Case& problem, const Result& result, const Provenance& provenance) {
   const std::string error = result.error_estimate
                                 ? fmt::format("estimated error {:.2g} % of the {}", *result.error_estimate * 100,
@@ -26,11 +31,8 @@ std::string solve_lines(const Case& problem, const Result& result, const Provena
 }
 
 std::string film_lines(const Case& problem, const Result& result) {
-  const Attitude& attitude = result.attitude;
   std::string lines =
-      line(problem.suspension ? "Flying attitude" : "Fixed attitude",
-           fmt::format("height {:.5g} nm, pitch {:.5g} urad, roll {:.5g} urad", attitude.height * nano,
-                       attitude.pitch * micro, attitude.roll * micro)) +
+      line(problem.suspension ? "Flying attitude" : "Fixed attitude", described(result.attitude)) +
       line("Minimum gap", fmt::format("{:.5g} nm at {}", result.min_gap.height * nano, place(result.min_gap.at))) +
       line("Load",
            fmt::format("{:.5g} mN ({:.5g} gf) at {}; negative part {:.5g} mN", result.load * milli,
@@ -135,6 +137,17 @@ std::string result_summary(const Case& problem, const Result& result, const Prov
   if (!result.modes.empty()) summary += mode_table(result.modes);
   if (!result.sensitivities.empty()) summary += sensitivity_table(result);
   return summary;
+}
+
+std::string transient_summary(const StoredResult& start, const TransientDigest& digest) {
+  const Sample &last = digest.last, &lowest = digest.lowest;
+  return result_summary(steady_start(start.problem), start.result, start.provenance) + '\n' +
+         line("Transient", fmt::format("{} at {:.6g} us, after {} steps; {:.3g} s", digest.ending.status_name(),
+                                       last.time * micro, last.number, digest.seconds)) +
+         line("Last attitude", described(last.attitude)) +
+         line("Lowest gap", fmt::format("{:.5g} nm at {}, at {:.6g} us", lowest.min_gap.height * nano,
+                                        place(lowest.min_gap.at), lowest.time * micro)) +
+         line("Peak pressure", fmt::format("{:.5g} kPa, absolute", digest.max_pressure / milli));
 }
 
 }  // namespace airfilm

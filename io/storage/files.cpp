@@ -103,8 +103,13 @@ void PendingFile::append(std::string_view bytes) {
   }
 }
 
+void PendingFile::sync() const {
+  if (::fsync(descriptor_) != 0) fail_to_write(target_, errno);
+}
+
 void PendingFile::commit() {
-  if (::fsync(descriptor_) != 0 || ::rename(path_.c_str(), target_.c_str()) != 0) fail_to_write(target_, errno);
+  sync();
+  if (::rename(path_.c_str(), target_.c_str()) != 0) fail_to_write(target_, errno);
   path_.clear();
 }
 

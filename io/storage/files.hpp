@@ -31,6 +31,8 @@ class PendingFile {
   /// The name that it will take, with a symbolic link followed.
   const std::filesystem::path& target() const { return target_; }
   void append(std::string_view bytes);
+  /// Waits until what was written is on the disk. It also works after `commit`.
+  void sync() const;
   /// Flushes the file to the disk, and renames it.
   void commit();
 

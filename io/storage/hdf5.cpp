@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
+#include <numeric>
 
 #include "io/storage/files.hpp"
 #include "io/words.hpp"
@@ -14,6 +16,10 @@ namespace airfilm::io::hdf5 {
 namespace {
 
 constexpr std::size_t room_for_metadata = 256 << 10;
+
+std::size_t size_of(std::span<const hsize_t> lengths) {
+  return std::accumulate(lengths.begin(), lengths.end(), hsize_t{1}, std::multiplies());
+}
 
 /// The innermost message on HDF5's error stack.
 std::string last_cause() {
@@ -113,6 +119,29 @@ File File::create(const std::filesystem::path& path, const std::string& name) {
   return file;
 }
 
+File File::reopen(const std::filesystem::path& path, const std::string& name) {
+  const Quiet quiet;
+  File file(path, name, true);
+  file.file_ = Handle(file.check(H5Fopen(path.c_str(), H5F_ACC_RDWR, access_without_locks()), "the header"));
+  return file;
+}
+
+File File::group(const std::string& name) const {
+  const Quiet quiet;
+  File part(path_, name_, writing_);
+  const Handle creation(H5Pcreate(H5P_GROUP_CREATE));
+  check(H5Pset_obj_track_times(creation, false), name);
+  part.file_ = Handle(check(writing_ && !has(name) ? H5Gcreate2(file_, name.c_str(), H5P_DEFAULT, creation, H5P_DEFAULT)
+                                                   : H5Gopen2(file_, name.c_str(), H5P_DEFAULT),
+                            name));
+  return part;
+}
+
+void File::flush() {
+  const Quiet quiet;
+  check(H5Fflush(file_, H5F_SCOPE_LOCAL), "the last data");
+}
+
 void File::reserve(std::size_t bytes) {
   hsize_t used = 0;
   if (file_ >= 0) check(H5Fget_filesize(file_, &used), "the header");
@@ -127,7 +156,7 @@ void File::reserve(std::size_t bytes) {
 void File::close() {
   const Quiet quiet;
   hsize_t used = 0;
-  check(H5Fflush(file_, H5F_SCOPE_LOCAL), "the last data");
+  flush();
   check(H5Fget_filesize(file_, &used), "the header");
   check(H5Fclose(file_.release()), "the last data");
   if (::truncate(path_.c_str(), static_cast<off_t>(used)) != 0) fail_to_write(name_, errno);
@@ -196,6 +225,52 @@ std::vector<double> File::read_crossings(const std::string& dataset, Shape layer
   return values;
 }
 
+std::size_t File::row_count(const std::string& dataset) const {
+  const Shape lengths = shape(dataset);
+  require(!lengths.empty(), name_, " is damaged: ", cited(dataset), " has no rows");
+  return lengths[0];
+}
+
+std::size_t File::row_size(const std::string& dataset) const {
+  const Shape lengths = shape(dataset);
+  return lengths.empty() ? 1 : size_of(std::span(lengths).subspan(1));
+}
+
+std::pair<Handle, Handle> File::select_rows(const std::string& dataset, std::size_t first, std::size_t count) const {
+  require(first + count <= row_count(dataset), name_, ": ", cited(dataset), " has too few rows");
+  Shape lengths = shape(dataset), start(lengths.size());
+  Handle rows(check(H5Dget_space(open_dataset(dataset)), dataset));
+  start[0] = first;
+  lengths[0] = count;
+  check(H5Sselect_hyperslab(rows, H5S_SELECT_SET, start.data(), nullptr, lengths.data(), nullptr), dataset);
+  return {std::move(rows),
+          Handle(check(H5Screate_simple(static_cast<int>(lengths.size()), lengths.data(), nullptr), dataset))};
+}
+
+std::vector<double> File::read_rows(const std::string& dataset, std::size_t first, std::size_t count) const {
+  const Quiet quiet;
+  const auto [rows, memory] = select_rows(dataset, first, count);
+  hsize_t bytes = 0;
+  check(H5Fget_filesize(file_, &bytes), dataset);
+  require(static_cast<double>(count) * static_cast<double>(row_size(dataset)) <= static_cast<double>(bytes), name_,
+          " is damaged: ", cited(dataset), " is larger than the file");
+  std::vector<double> values(count * row_size(dataset));
+  if (values.empty()) return values;
+  check(H5Dread(open_dataset(dataset), H5T_NATIVE_DOUBLE, memory, rows, H5P_DEFAULT, values.data()), dataset);
+  return values;
+}
+
+void File::write_rows(const std::string& dataset, std::size_t first, std::span<const double> values) {
+  if (values.empty()) return;
+  const Quiet quiet;
+  const std::size_t width = row_size(dataset);
+  require(width > 0 && values.size() % width == 0, "the values of ", dataset, " do not fit its shape");
+  const auto [rows, memory] = select_rows(dataset, first, values.size() / width);
+  Handle data = open_dataset(dataset);
+  check(H5Dwrite(data, H5T_NATIVE_DOUBLE, memory, rows, H5P_DEFAULT, values.data()), dataset);
+  check(H5Dclose(data.release()), dataset);
+}
+
 Handle File::text_type(std::size_t size) const {
   Handle type(check(H5Tcopy(H5T_C_S1), "a text"));
   check(H5Tset_size(type, std::max<std::size_t>(size, 1)), "a text");
@@ -223,19 +298,34 @@ std::optional<std::string> File::attribute(const std::string& object, const std:
   return value.substr(0, value.find('\0'));
 }
 
-void File::store(const std::string& dataset, const Shape& shape, hid_t stored, hid_t held,
-                 std::span<const std::byte> bytes) {
+Handle File::create_dataset(const std::string& dataset, const Shape& shape, hid_t stored, const Handle& creation) {
   const Handle space(check(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr), dataset));
-  require(H5Sget_simple_extent_npoints(space) * H5Tget_size(held) == bytes.size(), "the values of ", dataset,
-          " do not fit its shape");
-  const Handle links(H5Pcreate(H5P_LINK_CREATE)), creation(H5Pcreate(H5P_DATASET_CREATE));
+  const Handle links(H5Pcreate(H5P_LINK_CREATE));
   check(H5Pset_create_intermediate_group(links, 1), dataset);
   check(H5Pset_obj_track_times(creation, false), dataset);
+  return Handle(check(H5Dcreate2(file_, dataset.c_str(), stored, space, links, creation, H5P_DEFAULT), dataset));
+}
+
+void File::store(const std::string& dataset, const Shape& shape, hid_t stored, hid_t held,
+                 std::span<const std::byte> bytes) {
+  require(size_of(shape) * H5Tget_size(held) == bytes.size(), "the values of ", dataset, " do not fit its shape");
+  const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
   // Texts lie elsewhere in the file, where no checksum reaches.
   reserve(H5Tget_class(stored) == H5T_STRING ? 2 * bytes.size() : lay_out_with_checksum(creation, shape, bytes.size()));
-  Handle data(check(H5Dcreate2(file_, dataset.c_str(), stored, space, links, creation, H5P_DEFAULT), dataset));
+  Handle data = create_dataset(dataset, shape, stored, creation);
   if (!bytes.empty()) check(H5Dwrite(data, held, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()), dataset);
   check(H5Dclose(data.release()), dataset);
+}
+
+void File::allocate(const std::string& dataset, const Shape& shape, Storage storage, hid_t stored) {
+  const Quiet quiet;
+  const std::size_t bytes = size_of(shape) * sizeof(double);
+  const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
+  reserve(storage == Storage::checksummed ? lay_out_with_checksum(creation, shape, bytes) : bytes);
+  check(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY), dataset);
+  const double nan = NAN;
+  if (storage == Storage::plain_nan) check(H5Pset_fill_value(creation, H5T_NATIVE_DOUBLE, &nan), dataset);
+  check(H5Dclose(create_dataset(dataset, shape, stored, creation).release()), dataset);
 }
 
 void File::write(const std::string& dataset, const Shape& shape, std::span<const double> values, hid_t stored) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads the input files of CMLAir's static solver.
+// Reads the input files of CMLAir's static and dynamic solvers.
 
 #include <filesystem>
 #include <string>
@@ -21,8 +21,11 @@ struct Import {
   std::vector<std::string> notes;  ///< For the user: what was assumed, and where the answer will differ from CMLAir's.
 };
 
-/// Converts a folder's rail.dat, run.dat and Usergeom files, whose names may be in any letter case.
+bool is_dynamics_file(const std::filesystem::path& path);
+
+/// Converts a folder's rail.dat, run.dat and Usergeom files, whose names may be in any letter case. It takes
+/// dynamics.def in place of run.dat if the folder has only that, or if the path names that file.
 /// Throws Fault::bad_input, with the file and line, for a garbled file or a setting that airfilm cannot reproduce.
-Import import_folder(const std::filesystem::path& folder, const Options& options = {});
+Import import_folder(const std::filesystem::path& given, const Options& options = {});
 
 }  // namespace airfilm::cml
