@@ -3,6 +3,7 @@
 #include "apps/commands.hpp"
 #include "apps/progress.hpp"
 #include "io/storage/files.hpp"
+#include "io/words.hpp"
 
 namespace airfilm::cli {
 namespace {

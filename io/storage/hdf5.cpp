@@ -142,9 +142,14 @@ void File::flush() {
   check(H5Fflush(file_, H5F_SCOPE_LOCAL), "the last data");
 }
 
+hsize_t File::size() const {
+  hsize_t bytes = 0;
+  check(H5Fget_filesize(Handle(H5Iget_file_id(file_)), &bytes), "the header");
+  return bytes;
+}
+
 void File::reserve(std::size_t bytes) {
-  hsize_t used = 0;
-  if (file_ >= 0) check(H5Fget_filesize(file_, &used), "the header");
+  const hsize_t used = file_ >= 0 ? size() : 0;
   const int descriptor = ::open(path_.c_str(), O_RDWR | O_CLOEXEC);
   if (descriptor < 0) fail_to_write(name_, errno);
   const int code =
@@ -155,9 +160,8 @@ void File::reserve(std::size_t bytes) {
 
 void File::close() {
   const Quiet quiet;
-  hsize_t used = 0;
   flush();
-  check(H5Fget_filesize(file_, &used), "the header");
+  const hsize_t used = size();
   check(H5Fclose(file_.release()), "the last data");
   if (::truncate(path_.c_str(), static_cast<off_t>(used)) != 0) fail_to_write(name_, errno);
 }
@@ -250,9 +254,7 @@ std::pair<Handle, Handle> File::select_rows(const std::string& dataset, std::siz
 std::vector<double> File::read_rows(const std::string& dataset, std::size_t first, std::size_t count) const {
   const Quiet quiet;
   const auto [rows, memory] = select_rows(dataset, first, count);
-  hsize_t bytes = 0;
-  check(H5Fget_filesize(file_, &bytes), dataset);
-  require(static_cast<double>(count) * static_cast<double>(row_size(dataset)) <= static_cast<double>(bytes), name_,
+  require(static_cast<double>(count) * static_cast<double>(row_size(dataset)) <= static_cast<double>(size()), name_,
           " is damaged: ", cited(dataset), " is larger than the file");
   std::vector<double> values(count * row_size(dataset));
   if (values.empty()) return values;

@@ -113,6 +113,7 @@ class File {
   File(std::filesystem::path path, std::string name, bool writing)
       : path_(std::move(path)), name_(std::move(name)), writing_(writing) {}
   [[noreturn]] void fail(const std::string& object) const;
+  hsize_t size() const;
   Handle open_dataset(const std::string& dataset) const;
   Handle text_type(std::size_t size) const;
   Handle create_dataset(const std::string& dataset, const Shape& shape, hid_t stored, const Handle& creation);
