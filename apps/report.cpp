@@ -9,8 +9,9 @@ namespace airfilm::cli {
 
 void report(const ReportOptions& options) {
   namespace fs = std::filesystem;
+  std::error_code ignored;
   const fs::path input = options.input.path;
-  const fs::path named = input.has_filename() ? input : input.parent_path();
+  const fs::path named = fs::is_directory(input, ignored) ? fs::canonical(input) : input;
   const fs::path output =
       options.output.empty() ? fs::path(named).replace_extension(".html") : fs::path(options.output);
   io::require_distinct(output, input);

@@ -70,14 +70,15 @@ std::string packed(const Lattice& lattice) {
 }
 
 std::string described(const Field& field) {
-  constexpr const char* palettes[] = {"metal", "sequential", "diverging"};
+  constexpr const char* palettes[] = {"metal", "pale", "sequential", "diverging"};
   return fmt::format(R"({{"label":{},"palette":"{}","knee":{},"x":{},"y":{},"packed":"{}"}})", quoted(field.label),
                      palettes[static_cast<int>(field.palette)], std::isfinite(field.knee) ? field.knee : 0,
                      listed(field.lattice.x, 8), listed(field.lattice.y, 8), packed(field.lattice));
 }
 
 std::string described(const Series& series) {
-  constexpr const char* styles[] = {"line", "marked", "dots", "bars", "rail", "outline", "arrows", "mesh", "mark"};
+  constexpr const char* styles[] = {"line", "marked",  "dots",   "bars", "limit",
+                                    "rail", "outline", "arrows", "mesh", "mark"};
   const int digits = series.style == Series::Style::arrows ? 4 : 7;
   return fmt::format(R"({{"name":{},"style":"{}","x":{},"y":{}}})", quoted(series.name),
                      styles[static_cast<int>(series.style)], listed(series.x, digits), listed(series.y, digits));

@@ -38,7 +38,7 @@ struct Lattice {
 
 /// A colour map, in the units that it is shown in.
 struct Field {
-  enum class Palette { metal, sequential, diverging };  ///< The last is white at zero.
+  enum class Palette { metal, pale, sequential, diverging };  ///< The last is white at zero.
   Lattice lattice;
   std::string label;
   Palette palette = Palette::sequential;
@@ -51,7 +51,8 @@ struct Series {
     line,
     marked,  ///< A line with a dot at each value.
     dots,
-    bars,     ///< x holds the bins' edges, and so one value more than y.
+    bars,  ///< x holds the bins' edges, and so one value more than y.
+    limit,
     rail,     ///< A polygon with its corners.
     outline,  ///< A faint polygon.
     arrows,

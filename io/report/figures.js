@@ -5,6 +5,7 @@ const WIDTH = 640, MAP_WIDTH = 478, LEFT = 66, TOP = 40, INK = "#1c2733", FAINT 
 const COLOURS = ["#1f6fc2", "#e8690b", "#1a9660", "#cf2f4c", "#8351c4", "#0aa2b5", "#b58a00", "#d457ae", "#6b7d1c"];
 const PALETTES = {
   metal: ["#fbfcfd", "#d3dbe4", "#9dabbb", "#66778c", "#3a4859"],
+  pale: ["#fffef8", "#dff0e4", "#a8dcd8", "#6bbbd6", "#5b8fd0"],
   sequential: ["#fdf6c9", "#b5e09b", "#4dbd9c", "#2189ac", "#30559f", "#2f2c70"],
   diverging: ["#143d80", "#2c6fb7", "#69a8d6", "#b7d7ea", "#fafaf7", "#fddb8c", "#f58b3c", "#c92d39", "#540f3d"],
 };
@@ -75,7 +76,7 @@ function makeScale([low, high], from, to, { log, knee }) {
   scale.ticks = (room) => {
     const bent = (log || knee) && warp(high) - start > 2.5;
     return bent ? decadeTicks(low, high, log ? low : knee, scale, room * 0.7)
-                : evenTicks(low, high, Math.max(2, Math.abs(to - from) / room));
+                : evenTicks(low, high, Math.max(4, Math.abs(to - from) / room));
   };
   return scale;
 }
@@ -132,7 +133,8 @@ function prepare(field) {
   const stops = PALETTES[field.palette].map((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)));
   field.colours = new Uint32Array(Uint8Array.from({ length: 4096 }, (_, k) => {
     const place = ((k >> 2) / 1024) * (stops.length - 1), stop = Math.floor(place), channel = k % 4;
-    return channel === 3 ? 255 : stops[stop][channel] + (place - stop) * (stops[stop + 1][channel] - stops[stop][channel]);
+    const from = stops[stop][channel], to = stops[stop + 1][channel];
+    return channel === 3 ? 255 : from + (place - stop) * (to - from);
   }).buffer);
 }
 
@@ -189,7 +191,8 @@ function drawAxes(svg, figure, { box, x, y }) {
     add(svg, "text", { x: box.x - 7, y: y(tick) + 4, "text-anchor": "end", fill: FAINT }, brief(tick, 8));
   }
   add(svg, "rect", { ...box, fill: "none", stroke: FAINT });
-  add(svg, "text", { x: box.x + box.width / 2, y: bottom + 38, "text-anchor": "middle", "font-size": 13 }, figure.x.label);
+  const below = { x: box.x + box.width / 2, y: bottom + 38 };
+  add(svg, "text", { ...below, "text-anchor": "middle", "font-size": 13 }, figure.x.label);
   addUpright(svg, box.x - LEFT + 12, box.y + box.height / 2, figure.y.label);
 }
 
@@ -230,6 +233,7 @@ function drawSeries(layer, series, view) {
     dots: () => (crowded ? dots(colour, 2.5, { opacity: 0.6 }) : dots(colour, 6)),
     rail: () => [line(colour, 1.6, {}, "z"), dots("#fff", 7), dots(colour, 5)],
     outline: () => line(INK, 0.6, { opacity: 0.6 }, "z"),
+    limit: () => line(colour, 1.8, { "stroke-dasharray": "6 5" }),
     mesh: () => line("#33597f", 0.35),
     arrows: () => [line(INK, 0.8), add(layer, "path", { d: runs.map(arrowheads).join(""), fill: INK })],
     bars: () => series.y.forEach((count, k) => add(layer, "rect", {
@@ -239,8 +243,11 @@ function drawSeries(layer, series, view) {
       dots("#fff", 9);
       dots(INK, 6);
       for (const [x, y] of runs.flat()) {
-        const side = x > view.box.x + view.box.width / 2 ? -1 : 1;
-        const place = { x: x + 8 * side, y: Math.max(y + 4, view.box.y + 12), "text-anchor": side < 0 ? "end" : "start" };
+        // Of labels that would overlap, the first shows until zooming parts them.
+        if (view.labelled.some(([u, v]) => Math.abs(u - x) < 70 && Math.abs(v - y) < 13)) continue;
+        view.labelled.push([x, y]);
+        const [shift, anchor] = x > view.box.x + view.box.width / 2 ? [-8, "end"] : [8, "start"];
+        const place = { x: x + shift, y: Math.max(y + 4, view.box.y + 12), "text-anchor": anchor };
         add(layer, "text", { ...place, stroke: "#fff", "stroke-width": 4.5 }, series.name);
         add(layer, "text", { ...place, fill: INK }, series.name);
       }
@@ -253,7 +260,8 @@ function drawLegend(svg, named, top) {
   const most = 12;
   let x = LEFT, y = top;
   for (const [k, series] of named.slice(0, most + 1).entries()) {
-    const words = k < most ? series.name.slice(0, 70) : `and ${named.length - most} more`, width = 30 + 6.2 * words.length;
+    const words = k < most ? series.name.slice(0, 70) : `and ${named.length - most} more`;
+    const width = 30 + 6.2 * words.length;
     if (x > LEFT && x + width > WIDTH) [x, y] = [LEFT, y + 18];
     if (k < most) add(svg, "rect", { x, y: y + 4, width: 12, height: 4, rx: 2, fill: series.colour });
     add(svg, "text", { x: x + 17, y: y + 10 }, words);
@@ -272,13 +280,14 @@ function wholeRanges(figure) {
     const range = extent(lists, figure[axis].log), scale = makeScale(range, 0, 1, figure[axis]);
     const lines = figure.series.every((series) => series.style === "line");
     const margin = figure.plan || figure.field || (axis === "x" && lines) ? 0 : 0.04;
-    return [bars && axis === "y" ? 0 : margin ? scale.value(-margin) : range[0], margin ? scale.value(1 + margin) : range[1]];
+    const [low, high] = margin ? [scale.value(-margin), scale.value(1 + margin)] : range;
+    return [bars && axis === "y" ? 0 : low, high];
   });
 }
 
 function frame(figure, [across, up]) {
   if (!figure.plan) return { x: LEFT, y: TOP, width: figure.field ? MAP_WIDTH : 560, height: 270 };
-  const shape = clamp((up[1] - up[0]) / (across[1] - across[0]), 0.3, 3);
+  const shape = clamp((up[1] - up[0]) / (across[1] - across[0]), 0.36, 3);
   const width = Math.round(Math.min(MAP_WIDTH, 420 / shape));
   return { x: LEFT + Math.round((MAP_WIDTH - width) / 2), y: TOP, width, height: Math.round(width * shape) };
 }
@@ -287,6 +296,7 @@ function frame(figure, [across, up]) {
 function draw(svg, figure, box, ranges) {
   const view = {
     box,
+    labelled: [],
     x: makeScale(ranges[0], box.x, box.x + box.width, figure.x),
     y: makeScale(ranges[1], box.y + box.height, box.y, figure.y),
   };
@@ -314,9 +324,10 @@ function readout(figure, view, pointer) {
       if (away < distance) [best, distance] = [{ series, k }, away];
     });
   }
-  const x = best ? best.series.x[best.k] : view.x.value(pointer.x), y = best ? best.series.y[best.k] : view.y.value(pointer.y);
+  const [x, y] = ["x", "y"].map((axis) => (best ? best.series[axis][best.k] : view[axis].value(pointer[axis])));
   const lines = [`${figure.x.label}: ${brief(x, best ? 7 : 4)}`, `${figure.y.label}: ${brief(y, best ? 7 : 4)}`];
-  if (best?.series.name) lines.unshift(best.series.name + (best.series.style === "rail" ? `, point ${best.k + 1}` : ""));
+  if (best?.series.style === "rail") lines.unshift(`${best.series.name}, point ${best.k + 1}`);
+  else if (best?.series.name) lines.unshift(best.series.name);
   const { field } = figure, column = field && locate(field.x, x), row = field && locate(field.y, y);
   if (column && row) lines.push(`${field.label}: ${brief(interpolate(field.values, field.x.length, column, row), 3)}`);
   return lines.join("\n");
@@ -351,7 +362,7 @@ async function save(svg, title, format) {
 
 function show(holder) {
   const figure = JSON.parse(holder.querySelector("script").textContent);
-  figure.series.filter((series) => ["line", "marked", "dots", "bars", "rail"].includes(series.style))
+  figure.series.filter((series) => ["line", "marked", "dots", "bars", "limit", "rail"].includes(series.style))
     .forEach((series, k) => (series.colour = COLOURS[k % COLOURS.length]));
   if (figure.field) prepare(figure.field);
   const svg = add(null, "svg", { role: "img", "aria-label": figure.title, fill: INK, "font-size": 12,
@@ -366,7 +377,8 @@ function show(holder) {
   const whole = wholeRanges(figure), box = frame(figure, whole);
   let view = draw(svg, figure, box, whole), drag = null;
   const place = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
-  const inside = ({ x, y }) => x >= box.x - 4 && x <= box.x + box.width + 4 && y >= box.y - 4 && y <= box.y + box.height + 4;
+  const inside = ({ x, y }) =>
+    x >= box.x - 4 && x <= box.x + box.width + 4 && y >= box.y - 4 && y <= box.y + box.height + 4;
   svg.onpointerdown = (event) => {
     if (event.button !== 0 || !inside(place(event))) return;
     svg.setPointerCapture(event.pointerId);

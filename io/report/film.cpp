@@ -41,7 +41,7 @@ Figure flow_figure(const Case& problem, const Lattice& flow_x, const Lattice& fl
   Lattice size = flow_x;
   for (std::size_t k = 0; k < size.values.size(); ++k)
     size.values[k] = std::hypot(flow_x.values[k], flow_y.values[k]) / problem.gas.ambient_pressure;
-  figure.field = plan_field(size, "Flow", {"mm²/s", 1e6}, Palette::diverging);
+  figure.field = plan_field(size, "Flow", {"mm²/s", 1e6}, Palette::pale);
   const Series lines = streamlines(flow_x, flow_y);
   figure.series.push_back({"", um(lines.x), um(lines.y), lines.style});
   return figure;
@@ -74,7 +74,8 @@ Figure cuts(const Lattice& map, bool along_x, const std::string& quantity, const
   Figure figure{
       quantity + (along_x ? " along x" : " along y"), "", {um.label(along_x ? "x" : "y")}, {unit.label(quantity)}};
   const auto cut = [&](const std::string& name, double position) {
-    Series& series = figure.series.emplace_back(text(name, ", ", along_x ? "y" : "x", " = ", um.with_unit(position)));
+    Series& series =
+        figure.series.emplace_back(Series{text(name, ", ", along_x ? "y" : "x", " = ", um.with_unit(position))});
     for (const double node : nodes)
       series.add(node * um.per_si, (along_x ? map.at(node, position) : map.at(position, node)) * unit.per_si);
   };

@@ -8,8 +8,6 @@
 namespace airfilm::io::report {
 namespace {
 
-constexpr std::size_t most_rows = 200;
-
 /// An element around a text. `start` is its name and attributes.
 std::string element(std::string_view start, std::string_view words) {
   return fmt::format("<{}>{}</{}>", start, markup_safe(words), start.substr(0, start.find(' ')));
@@ -41,8 +39,10 @@ void Page::add(const Figure& figure) {
 }
 
 void Page::add(const Table& table) {
+  constexpr std::size_t most_rows = Table::most_rows;
   if (table.rows.empty()) return;
-  body_ += fmt::format("<article{}>{}<div><table>\n", table.headings.size() > 6 ? R"( class="wide")" : "",
+  body_ += fmt::format("<article{}>{}<div><table>\n",
+                       table.headings.size() > 6 || table.rows[0].size() == 1 ? R"( class="wide")" : "",
                        element("h3", table.title));
   if (!table.headings.empty()) body_ += table_row("th", table.headings);
   for (std::size_t i = 0; i < std::min(table.rows.size(), most_rows); ++i) body_ += table_row("td", table.rows[i]);

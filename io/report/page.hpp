@@ -10,6 +10,8 @@
 namespace airfilm::io::report {
 
 struct Table {
+  static constexpr std::size_t most_rows = 200;
+
   std::string title;
   std::vector<std::string> headings;  ///< None for a list of names and values.
   std::vector<std::vector<std::string>> rows;

@@ -24,7 +24,8 @@ Lattices read_maps(const std::filesystem::path& path, const Result& result) {
 }
 
 std::string title_of(const std::filesystem::path& path) {
-  return printable((path.has_filename() ? path : path.parent_path()).filename().string());
+  std::error_code ignored;
+  return printable((is_directory(path, ignored) ? canonical(path) : path).filename().string());
 }
 
 void add_listing(Page& page, const Case& problem) {

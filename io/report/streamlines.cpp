@@ -12,7 +12,7 @@ namespace {
 constexpr int tiles_per_side = 44;
 constexpr double step = 0.15 / tiles_per_side;
 constexpr int steps_per_point = 3, most_steps = 3000;
-constexpr std::size_t fewest_points = 8;
+constexpr std::size_t fewest_points = 14;
 
 /// Works on the unit square.
 class Tracer {
