@@ -2,11 +2,13 @@
 
 // The commands, each in a file of its name. They print their answer, and throw Error if they fail.
 
+#include <functional>
 #include <iostream>
 #include <optional>
 #include <string>
 
 #include "airfilm/case_file.hpp"
+#include "airfilm/cml.hpp"
 #include "airfilm/solver.hpp"
 #include "apps/progress.hpp"
 
@@ -32,15 +34,23 @@ struct InputOptions {
   std::string path;
   Overrides overrides;
   bool skip_unknown = false;
+  const CaseFile* given = nullptr;  ///< Stands in for the rest, for a caller that holds its case already.
 };
 /// Reads a case file, or imports a folder of CMLAir's files and tells the import's notes.
 CaseFile read_input(const InputOptions& input);
+cml::Import read_input_and_notes(const InputOptions& input);
 
 struct ImportOptions {
   InputOptions input;
   std::string output;
 };
 void import_case(const ImportOptions& options);
+
+/// Whom a run answers: by default the terminal, but Python runs cases too.
+struct Caller {
+  std::ostream* out = &std::cout;  ///< For the summary or the JSON.
+  std::function<bool()> stop;      ///< Asked often. If there is one, the run leaves signals to the caller.
+};
 
 struct RunOptions {
   InputOptions input;
@@ -49,6 +59,7 @@ struct RunOptions {
   bool json = false;
   bool resume = false;  ///< Go on with what an earlier run left in `output`.
   double checkpoint_seconds = 5;
+  Caller caller;
 };
 void run(const RunOptions& options);
 void run_transient(const RunOptions& options, const Case& problem, const Stopwatch& watch);

@@ -21,9 +21,10 @@ std::string duration(double seconds) {
 
 }  // namespace
 
-Progress progress_lines() {
+Progress progress_lines(const Caller& caller) {
   constexpr double interval = 2;
-  return [watch = Stopwatch(), due = interval](const Iteration& step) mutable {
+  return [&caller, watch = Stopwatch(), due = interval](const Iteration& step) mutable {
+    if (caller.stop && caller.stop()) return false;
     const double elapsed = watch.seconds();
     if (elapsed < due) return true;
     due = elapsed + interval;
@@ -55,7 +56,8 @@ void ProgressBar::update(double done, const std::function<std::string()>& detail
   drawn_ = true;
 }
 
-Interrupt::Interrupt() {
+Interrupt::Interrupt(const Caller& caller) : caller_(caller) {
+  if (caller_.stop) return;
   interrupted = false;
   struct sigaction action {};
   action.sa_handler = [](int) { interrupted = true; };
@@ -65,10 +67,11 @@ Interrupt::Interrupt() {
 }
 
 Interrupt::~Interrupt() {
+  if (caller_.stop) return;
   ::sigaction(SIGINT, &earlier_interrupt_, nullptr);
   ::sigaction(SIGTERM, &earlier_termination_, nullptr);
 }
 
-bool Interrupt::requested() { return interrupted; }
+bool Interrupt::requested() const { return caller_.stop ? caller_.stop() : interrupted.load(); }
 
 }  // namespace airfilm::cli

@@ -11,6 +11,8 @@
 
 namespace airfilm::cli {
 
+struct Caller;
+
 class Stopwatch {
  public:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
@@ -21,7 +23,7 @@ class Stopwatch {
 };
 
 /// For a steady solve. It says nothing in a short run, and a line every two seconds or so in a long one.
-Progress progress_lines();
+Progress progress_lines(const Caller& caller);
 
 /// Shows the share done and the time left on standard error: in place on a terminal, and else as a line now and then.
 /// A short run shows nothing.
@@ -45,17 +47,18 @@ class ProgressBar {
 };
 
 /// While one lives, a first Ctrl-C or SIGTERM only sets `requested`, so that the run can stop in good order. A second
-/// ends the process.
+/// ends the process. A caller with a `stop` of its own is asked instead.
 class Interrupt {
  public:
-  Interrupt();
+  explicit Interrupt(const Caller& caller);
   Interrupt(const Interrupt&) = delete;
   Interrupt& operator=(const Interrupt&) = delete;
   ~Interrupt();
 
-  static bool requested();
+  bool requested() const;
 
  private:
+  const Caller& caller_;
   struct sigaction earlier_interrupt_ {
   }, earlier_termination_{};
 };

@@ -20,16 +20,17 @@ void solve_and_print(const RunOptions& options) {
   std::optional<ResultWriter> writer;
   if (options.output) writer.emplace(*options.output);
   Solver solver(choose_device(options.device));
-  answer.result = solver.solve(answer.problem, progress_lines());
+  answer.result = solver.solve(answer.problem, progress_lines(options.caller));
   answer.provenance = Provenance::of(solver.device());
   // The summary comes first, so that a full disk does not cost the numbers too.
-  if (!options.json) std::cout << result_summary(answer.problem, answer.result, answer.provenance) << std::flush;
+  if (!options.json)
+    *options.caller.out << result_summary(answer.problem, answer.result, answer.provenance) << std::flush;
   if (writer) {
     answer.maps = solver.maps();
     writer->write(answer);
     write_xdmf(*options.output);
   }
-  if (options.json) std::cout << result_json(answer.result, answer.provenance, watch.seconds());
+  if (options.json) *options.caller.out << result_json(answer.result, answer.provenance, watch.seconds());
 }
 
 }  // namespace
@@ -40,7 +41,7 @@ void run(const RunOptions& options) {
   } catch (const Printed&) {
     throw;
   } catch (const Error& error) {
-    if (options.json) std::cout << failure_json(error);
+    if (options.json) *options.caller.out << failure_json(error);
     throw;
   }
 }

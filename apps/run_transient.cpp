@@ -43,9 +43,9 @@ class TransientRun {
   /// Takes the steps that are left, or as many as it may.
   void follow() {
     if (!solver_) return;
-    const Interrupt interrupt;
+    const Interrupt interrupt(options_.caller);
     const Stopwatch watch;
-    digest_.ending = step_on(*solver_, watch);
+    digest_.ending = step_on(*solver_, watch, interrupt);
     digest_.seconds = watch.seconds();
     // The summary comes first, so that a full disk does not cost the numbers too.
     print_summary();
@@ -55,7 +55,7 @@ class TransientRun {
   void conclude(const Stopwatch& watch) const {
     if (!solver_) print_summary();
     if (writer_) write_xdmf(path_);
-    if (options_.json) std::cout << transient_json(start_, digest_, watch.seconds());
+    if (options_.json) *options_.caller.out << transient_json(start_, digest_, watch.seconds());
     if (digest_.ending.status == Status::finished) return;
     const char* kept = digest_.ending.status == Status::interrupted ? "; --resume goes on from there" : "";
     throw Printed(Fault::no_answer,
@@ -70,7 +70,7 @@ class TransientRun {
     const Device device = choose_device(options_.device);
     {
       Solver steady(device);
-      start_.result = steady.solve(steady_start(start_.problem), progress_lines());
+      start_.result = steady.solve(steady_start(start_.problem), progress_lines(options_.caller));
       start_.maps = steady.maps();
     }
     start_.provenance = Provenance::of(device);
@@ -104,11 +104,11 @@ class TransientRun {
     return earlier.checkpoint();
   }
 
-  Ending step_on(TransientSolver& solver, const Stopwatch& watch) {
+  Ending step_on(TransientSolver& solver, const Stopwatch& watch, const Interrupt& interrupt) {
     const Sample& last = digest_.last;
     ProgressBar bar(last.time / duration_);
     for (double saved = 0; !solver.finished();) {
-      if (Interrupt::requested()) {
+      if (interrupt.requested()) {
         return {Status::interrupted, fmt::format("the run was interrupted at {:.6g} us", last.time * 1e6)};
       }
       try {
@@ -136,7 +136,7 @@ class TransientRun {
   }
 
   void print_summary() const {
-    if (!options_.json) std::cout << transient_summary(start_, digest_) << std::flush;
+    if (!options_.json) *options_.caller.out << transient_summary(start_, digest_) << std::flush;
   }
 
   const RunOptions& options_;

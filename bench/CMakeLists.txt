@@ -14,3 +14,7 @@ endif()
 find_package(LAPACK REQUIRED)
 airfilm_program(bench_tridiagonal tridiagonal/main.cpp tridiagonal/cpu.cpp tridiagonal/gpu.cu)
 target_link_libraries(bench_tridiagonal PRIVATE airfilm::tridiagonal LAPACK::LAPACK $<TARGET_NAME_IF_EXISTS:CUDA::cusparse>)
+
+if(AIRFILM_PYTHON AND TARGET airfilm::fortran)
+  add_subdirectory(calls)
+endif()

@@ -24,10 +24,10 @@ install_build_packages() {
     nlohmann-json3-dev "$@"
 }
 
-# Makes build/venv, with the Python packages of the tests and the linters.
+# Makes build-venv, with the Python packages of the tests and the linters.
 install_test_tools() {
   install_build_packages chromium gfortran liblapack-dev liblapacke-dev python3-dev python3-venv
-  [[ -x build/venv/bin/pip ]] || python3 -m venv build/venv
-  build/venv/bin/pip install --quiet --disable-pip-version-check --no-compile -r tests/requirements.txt
-  export PATH=$PWD/build/venv/bin:$PATH
+  [[ -x build-venv/bin/pip ]] || python3 -m venv build-venv
+  build-venv/bin/pip install --quiet --disable-pip-version-check --no-compile -r tests/requirements.txt
+  export PATH=$PWD/build-venv/bin:$PATH
 }

@@ -1,0 +1,58 @@
+import json
+import signal
+import subprocess
+import sys
+
+import h5py
+import numpy as np
+import pytest
+
+import airfilm
+
+COMMAND = [sys.executable, "-m", "airfilm"]
+
+
+def test_gives_what_the_command_gives(configs, tmp_path, device):
+    path = configs / "femto-flying.yaml"
+    words = ["run", path, "--set", "grid.nodes=[65, 65]", "--device", device, "--json", "-o", tmp_path / "é.h5"]
+    printed = json.loads(subprocess.run([*COMMAND, *words], check=True, stdout=subprocess.PIPE).stdout)
+    case = airfilm.Case(path, {"grid.nodes": [65, 65]})
+    result = airfilm.run(case, device=device)
+    solution = airfilm.Solver(device).solve(case)
+    for summary in (result.summary, solution.summary):
+        assert summary | {"seconds": 0} == printed | {"seconds": 0}
+    assert (solution.attitude.pitch, solution.min_gap) == (result["pitch"], result["min_gap"])
+    np.testing.assert_array_equal(result["pressure"], airfilm.read_result(tmp_path / "é.h5")["pressure"])
+
+
+def test_a_dataset_is_the_one_that_xarray_reads_from_the_file(pad, tmp_path):
+    xarray = pytest.importorskip("xarray")
+    data = airfilm.run(pad, tmp_path / "pad.h5", device="cpu").to_xarray()
+    xarray.testing.assert_identical(data, xarray.load_dataset(tmp_path / "pad.h5", engine="h5netcdf"))
+    assert (data.pressure.dims, data.pressure.units) == (("y", "x"), "Pa")
+
+
+def test_each_fault_has_its_exception(pad, tmp_path):
+    with pytest.raises(airfilm.NoAnswer):
+        airfilm.run(airfilm.Case(pad, {"solver.max_iterations": 1}), device="cpu")
+    with pytest.raises(airfilm.BadInput, match="missing"):
+        airfilm.run(tmp_path / "missing\udcff.yaml")
+    with pytest.raises(airfilm.SystemFailure, match="nowhere"):
+        airfilm.run(pad, tmp_path / "nowhere" / "pad.h5")
+
+
+def test_refuses_a_file_that_is_no_result(configs, tmp_path):
+    h5py.File(tmp_path / "other.h5", "w").close()
+    with pytest.raises(airfilm.BadInput, match="not a result"):
+        airfilm.read_result(tmp_path / "other.h5")
+    with pytest.raises(airfilm.BadInput, match="cannot read"):
+        airfilm.read_result(configs / "femto-flying.yaml")
+
+
+def test_the_command_has_its_exit_statuses_and_stops_on_ctrl_c(configs):
+    assert subprocess.run([*COMMAND, "run", "missing.yaml"], capture_output=True).returncode == 2
+    slow = ["run", configs / "femto-flying.yaml", "--set", "solver.method=adi", "--backend", "cpu"]
+    with subprocess.Popen([*COMMAND, *slow], stderr=subprocess.PIPE) as process:
+        assert b"running on" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == -signal.SIGINT
