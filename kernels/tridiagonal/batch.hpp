@@ -25,9 +25,10 @@ struct Operand {
   template <class T>
   AIRFILM_HD T* line(const Position& position, int rank) const {
     std::int64_t offset = position.index[0] * strides[0];
-    if (rank > 1) {
-      AIRFILM_UNROLL
-      for (int d = 1; d < most_batch_dimensions; ++d) offset += position.index[d] * strides[d];
+    AIRFILM_UNROLL
+    for (int d = 1; d < most_batch_dimensions; ++d) {
+      if (d >= rank) break;
+      offset += position.index[d] * strides[d];
     }
     return static_cast<T*>(data) + offset;
   }
@@ -56,6 +57,7 @@ struct Batch {
 
   AIRFILM_HD std::int64_t count() const { return extents[0]; }
   AIRFILM_HD std::int64_t systems() const { return count() * planes; }
+  const Operand& diagonal_or_pivots() const { return pivots.data != nullptr ? pivots : diagonal; }
 
   template <class Index>
   AIRFILM_HD Position position(std::int64_t line, Index plane) const {
@@ -112,6 +114,7 @@ AIRFILM_HD void factor_slice(const Batch& from, const Batch& to, const Position&
   const SystemRows<T> source(from, at);
   const bool sound = *from.status.line<Status>(at, from.rank) == Status::solved;
   const std::int64_t end = first + rows < from.length ? first + rows : from.length;
+  const std::int64_t origin = to.pivots.line<T>(at, to.rank) - static_cast<T*>(to.pivots.data);
   Segment<T> segment{};
   for (std::int64_t k = first; k < end; ++k) {
     const Row<T> row = source[k];
@@ -121,11 +124,11 @@ AIRFILM_HD void factor_slice(const Batch& from, const Batch& to, const Position&
       segment.extend(row);
     }
     const T pivot = k + 1 < end ? reciprocal(segment.tail.diagonal) : segment.tail.diagonal;
-    const std::int64_t offset = k * to.pivots.step;
-    to.lower.line<T>(at, to.rank)[offset] = row.lower;
-    to.diagonal.line<T>(at, to.rank)[offset] = row.diagonal;
-    to.upper.line<T>(at, to.rank)[offset] = row.upper;
-    to.pivots.line<T>(at, to.rank)[offset] = sound ? pivot : T(Guard<RealOf<T>>::failed);
+    const std::int64_t offset = origin + k * to.pivots.step;
+    static_cast<T*>(to.lower.data)[offset] = row.lower;
+    static_cast<T*>(to.diagonal.data)[offset] = row.diagonal;
+    static_cast<T*>(to.upper.data)[offset] = row.upper;
+    static_cast<T*>(to.pivots.data)[offset] = sound ? pivot : T(Guard<RealOf<T>>::failed);
   }
 }
 

@@ -35,8 +35,8 @@ class SheetSolver {
 
   void eliminate(const Sheet& sheet) {
     sheet_ = sheet;
-    const std::array<const Operand*, 4> operands{&batch_.lower, is_guarded<G> ? &batch_.diagonal : &batch_.pivots,
-                                                 &batch_.upper, &batch_.rhs};
+    const std::array<const Operand*, 4> operands{&batch_.lower, &batch_.diagonal_or_pivots(), &batch_.upper,
+                                                 &batch_.rhs};
     std::array<Patch<T>, 4> wholes{};
     for (int band = 0; band < 4; ++band) wholes[band] = whole_of(*operands[band]);
     for (std::int64_t panel = 0; panel < sheet.panels(); ++panel) {

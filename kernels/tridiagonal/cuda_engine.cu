@@ -9,30 +9,34 @@
 namespace airfilm::tridiagonal {
 namespace {
 
+struct TiledBatch {
+  Batch batch;
+  Copying copying;
+};
+
+/// Keeps registers from being scarcer than shared memory.
+template <class T>
+constexpr int least_blocks = std::is_same_v<T, float>    ? 4
+                             : std::is_same_v<T, double> ? 3
+                                                         : 1;
+
 template <class T, class G>
-__global__ void __launch_bounds__(most_tile_threads, sizeof(T) == 4                ? 4
-                                                     : std::is_floating_point_v<T> ? 3
-                                                                                   : 1)
-    solve_tiles(const __grid_constant__ TileLaunch<T, G> launch, const __grid_constant__ Batch batch) {
+__global__ void __launch_bounds__(most_tile_threads, least_blocks<T>)
+    solve_tiles(const __grid_constant__ TileLaunch<T, G> launch, const __grid_constant__ TiledBatch tiled) {
+  const Batch& batch = tiled.batch;
   const Tile<T, G> tile(launch);
   const Position at = batch.position(tile.first_line, tile.plane);
-  const auto transfer = [&](const Operand& operand) { return Transfer<T>(batch, operand, at, launch.tiling, tile); };
+  const Transfer<T, G> transfer(batch, at, tiled.copying, launch.tiling, tile);
   const auto report = [&](int line, Status status) {
     batch.status.line<Status>(at, batch.rank)[line * batch.status.strides[0]] = status;
   };
   cuda::await_earlier_kernels();
   tile.open();
-  transfer(batch.lower).load(tile.band(0));
-  transfer(is_guarded<G> ? batch.diagonal : batch.pivots).load(tile.band(1));
-  transfer(batch.upper).load(tile.band(2));
-  transfer(batch.rhs).load(tile.band(3));
-  __pipeline_commit();
+  transfer.load();
   if (tile.piece == 0 && launch.pass != Pass::second && threadIdx.x < tile.lines) report(threadIdx.x, Status::solved);
   __pipeline_wait_prior(0);
-
   const bool sound = tile.solve(batch.periodic, [&](int line) { report(line, Status::pivoted); });
-  if (launch.pass == Pass::first || batch.solution.data == nullptr) return;
-  transfer(batch.solution).store(tile.solution(), sound, tile.sound());
+  if (launch.pass != Pass::first && batch.solution.data != nullptr) transfer.store(sound);
 }
 
 /// A thread takes a slice.
@@ -66,13 +70,11 @@ class CudaEngine final : public Engine {
   }
 
   void solve(const Device& device, const Batch& batch, void* scratch) const override {
-    if (batch.pivots.data != nullptr) {
-      enqueue_tiles(device, solve_tiles<T, Factored>, launch<Factored>(batch), tuned_.threads, most_rows(), scratch,
-                    batch);
-    } else {
-      enqueue_tiles(device, solve_tiles<T, Guarded>, launch<Guarded>(batch), tuned_.threads, most_rows(), scratch,
-                    batch);
-    }
+    const TiledBatch tiled{batch, Copying(batch, tuned_.tiling, sizeof(T), tuned_.threads)};
+    const auto enqueue = [&]<class G>(G /*guard*/) {
+      enqueue_tiles(device, solve_tiles<T, G>, launch<G>(batch), tuned_.threads, most_rows(), scratch, tiled);
+    };
+    batch.pivots.data != nullptr ? enqueue(Factored{}) : enqueue(Guarded{});
     pivoting_.enqueue(device, batch, scratch);
   }
 
@@ -109,6 +111,10 @@ class CudaEngine final : public Engine {
     const auto allow_large_tiles = [&](auto kernel) {
       cuda::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, card.shared_bytes),
                   "reserving shared memory");
+      if (card.cluster > 1) {
+        cuda::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1),
+                    "allowing large clusters");
+      }
     };
     allow_large_tiles(solve_tiles<T, Guarded>);
     allow_large_tiles(solve_tiles<T, Factored>);

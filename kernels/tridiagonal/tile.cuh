@@ -6,35 +6,36 @@
 
 #include "airfilm/tridiagonal/cooperative.cuh"
 #include "kernels/cuda/enqueue.cuh"
+#include "kernels/tridiagonal/join.cuh"
 #include "kernels/tridiagonal/tiling.hpp"
 
 namespace airfilm::tridiagonal {
-
-enum class Pass { only, first, second };
 
 /// What a launch of tiles needs to know.
 template <class T, class G>
 struct TileLaunch {
   Tiling tiling;
   std::int64_t count;  ///< Lines in a plane.
-  unsigned groups;     ///< Of `tiling.width` lines, in a plane.
   unsigned planes;
-  unsigned repeats;  ///< This many successive planes read the same matrices, and so run at the same time.
+  Divisor groups;   ///< Of `tiling.width` lines, in a plane.
+  Divisor repeats;  ///< This many successive planes read the same matrices, and so run at the same time.
+  Divisor pieces;
+  int meeting_parts;  ///< Those of a cluster that have rows.
   Pass pass = Pass::only;
   unsigned first_block = 0;
-  Segment<T, G>* segments = nullptr;  ///< Between two passes, as [plane][line][piece].
-  Ends<T>* ends = nullptr;            ///< Likewise.
+  Junction<T, G> junction{};
 
   TileLaunch(const Tiling& tiles, std::int64_t lines, std::int64_t plane_count, std::int64_t alike = 1)
       : tiling(tiles),
         count(lines),
-        groups(pieces_of<std::int64_t>(lines, tiles.width)),
         planes(plane_count),
-        repeats(alike) {}
+        groups(std::max<std::int64_t>(pieces_of<std::int64_t>(lines, tiles.width), 1)),
+        repeats(alike),
+        pieces(tiles.pieces),
+        meeting_parts(pieces_of<std::int64_t>(tiles.length, tiles.lanes * tiles.rows)) {}
 
-  std::size_t all_pieces() const { return std::size_t{planes} * count * tiling.pieces; }
   std::size_t scratch_bytes() const {
-    return tiling.two_passes() ? all_pieces() * (sizeof(Segment<T, G>) + sizeof(Ends<T>)) : 0;
+    return tiling.two_passes() ? Junction<T, G>::bytes_for(planes * count, tiling.pieces) : 0;
   }
   std::size_t shared_bytes() const {
     const int meeting = tiling.meeting() > 1 ? tiling.meeting() : 0;
@@ -49,17 +50,17 @@ class Tile {
   __device__ __forceinline__ explicit Tile(const TileLaunch<T, G>& launch) : launch_(launch), tiling_(launch.tiling) {
     // Successive blocks take what is adjacent in memory, unless they have to share lines.
     unsigned rest = launch.first_block + blockIdx.x;
-    const auto take = [&](unsigned extent) {
-      const unsigned index = extent == 1 ? 0 : rest % extent;
-      if (extent > 1) rest /= extent;
-      return index;
+    const auto take = [&](Divisor extent) {
+      const unsigned all = rest;
+      rest = all / extent;
+      return all - rest * extent.value;
     };
     const bool by_group = tiling_.across && tiling_.two_passes();
-    if (!by_group) piece = take(tiling_.pieces);
+    if (!by_group) piece = take(launch.pieces);
     const unsigned repeat = take(launch.repeats);
     const unsigned group = take(launch.groups);
-    if (by_group) piece = take(tiling_.pieces);
-    plane = rest * launch.repeats + repeat;
+    if (by_group) piece = take(launch.pieces);
+    plane = rest * launch.repeats.value + repeat;
     first_line = std::int64_t{group} * tiling_.width;
     first_row = std::int64_t{piece} * tiling_.span();
     lines = min(launch.count - first_line, std::int64_t{tiling_.width});
@@ -127,52 +128,65 @@ class Tile {
     return {band(0)[cell], band(1)[cell], band(2)[cell], band(3)[cell]};
   }
 
-  /// Leaves each row's joint in the row's place.
+  /// Rows are read a few at a time, so that the wait for shared memory is not part of each step.
+  static constexpr int stride = sizeof(T) > 8 ? 2 : 4;
+
+  /// Leaves the joint of each row in the place of the next.
   __device__ __forceinline__ Segment<T, G> eliminate(int cell, int count, bool starts_line, bool ends_line) const {
-    const int step = tiling_.row_pitch;
-    const int last = cell + (count - 1) * step;
-    Row<T> row = row_at(cell);
-    if (starts_line) row.lower = T(0);
-    auto segment = Segment<T, G>::of(row);
-    row = row_at(min(cell + step, last));
-#pragma unroll 2
-    for (; cell < last; cell += step) {
-      const Row<T> next = row_at(min(cell + 2 * step, last));
-      const Joint<T, G> joint = segment.extend(row);
-      band(0)[cell] = joint.before;
-      band(2)[cell] = joint.after;
-      band(3)[cell] = joint.value;
-      row = next;
-    }
+    Row<T> first = row_at(cell);
+    if (starts_line) first.lower = T(0);
+    auto segment = Segment<T, G>::of(first);
+    in_strides(count - 1, [&]<int Rows>() {
+      Row<T> next[Rows];
+#pragma unroll
+      for (int k = 0; k < Rows; ++k) next[k] = row_at(cell + (k + 1) * tiling_.row_pitch);
+#pragma unroll
+      for (int k = 0; k < Rows; ++k) {
+        const Joint<T, G> joint = segment.extend(next[k]);
+        cell += tiling_.row_pitch;
+        band(0)[cell] = joint.before;
+        band(2)[cell] = joint.after;
+        band(3)[cell] = joint.value;
+      }
+    });
     if (ends_line) segment.tail.upper = T(0);
     return segment;
   }
 
   /// Returns the first unknown, which is finite only if all are.
-  __device__ __forceinline__ T substitute(int first, int count, const Ends<T>& ends) const {
-    const int step = tiling_.row_pitch;
-    const auto joint_at = [&](int cell) { return Joint<T>{band(0)[cell], band(2)[cell], band(3)[cell]}; };
-    int cell = first + (count - 1) * step;
-    Joint<T> joint = joint_at(max(cell - step, first));
-    T x = solution()[cell] = ends.last;
-#pragma unroll 2
-    for (cell -= step; cell >= first; cell -= step) {
-      const Joint<T> next = joint_at(max(cell - step, first));
-      x = solution()[cell] = joint(ends.before, x);
-      joint = next;
-    }
-    return x;
+  __device__ __forceinline__ T substitute(int cell, int count, const Ends<T>& ends) const {
+    cell += (count - 1) * tiling_.row_pitch;
+    T x = ends.last;
+    in_strides(count - 1, [&]<int Rows>() {
+      Joint<T> joints[Rows];
+#pragma unroll
+      for (int k = 0; k < Rows; ++k) {
+        const int at = cell - k * tiling_.row_pitch;
+        joints[k] = {band(0)[at], band(2)[at], band(3)[at]};
+      }
+#pragma unroll
+      for (int k = 0; k < Rows; ++k, cell -= tiling_.row_pitch) {
+        solution()[cell] = x;
+        x = joints[k](ends.before, x);
+      }
+    });
+    return solution()[cell] = x;
+  }
+
+  template <class Take>
+  __device__ __forceinline__ static void in_strides(int count, const Take& take) {
+#pragma unroll 1
+    for (; count >= stride; count -= stride) take.template operator()<stride>();
+#pragma unroll 1
+    for (; count > 0; --count) take.template operator()<1>();
   }
 
   __device__ __forceinline__ Ends<T> ends_of_part(const Segment<T, G>& segment, bool solver, int line, int part,
                                                   int lane) const {
     const auto outer = [&](const Segment<T, G>& whole) -> Ends<T> {
-      if (launch_.pass == Pass::only) return whole.close();
       if (line >= lines) return {};
       const std::int64_t at = (plane * launch_.count + first_line + line) * tiling_.pieces + piece;
-      if (launch_.pass == Pass::second) return launch_.ends[at];
-      if (part == 0 && lane == 0) launch_.segments[at] = whole;
-      return {};
+      return launch_.junction.ends_of(whole, launch_.pass, at, part == 0 && lane == 0);
     };
     if (tiling_.meeting() == 1) return outer(segment);
 
@@ -181,7 +195,7 @@ class Tile {
     Segment<T, G>* segments = met() + line * tiling_.meeting();
     share(segment, segments + mine, line < lines, lane);
     if (!solver) return {};
-    const int count = pieces_of(shared ? static_cast<int>(tiling_.length) : rows, tiling_.lanes * tiling_.rows);
+    const int count = shared ? launch_.meeting_parts : ((rows - 1) / tiling_.by_rows >> (__ffs(tiling_.lanes) - 1)) + 1;
     return ends_among(segments, line < lines ? count : 0, mine, lane, tiling_.lanes, outer);
   }
 
@@ -204,37 +218,6 @@ class Tile {
   const TileLaunch<T, G>& launch_;
   const Tiling& tiling_;
 };
-
-inline constexpr int most_joining_threads = 256;
-
-/// Between two passes: a block finds the ends of all pieces of one line. Each thread merges a run of them.
-template <class T, class G>
-__global__ void __launch_bounds__(most_joining_threads)
-    join_pieces(Segment<T, G>* segments, Ends<T>* ends, int pieces) {
-  __shared__ BlockStorage<T, G> storage;
-  cuda::await_earlier_kernels();
-  const int run = pieces_of<int>(pieces, blockDim.x);
-  const int count = min(run, pieces - static_cast<int>(threadIdx.x) * run);
-  const std::int64_t first = std::int64_t{blockIdx.x} * pieces + threadIdx.x * run;
-  segments += first;
-  Segment<T, G> segment = count > 0 ? segments[0] : Segment<T, G>{};
-  Segment<T, G> next = count > 1 ? segments[1] : segment;
-  for (int k = 1; k < count; ++k) {
-    const Segment<T, G> ahead = segments[min(k + 1, count - 1)];
-    segments[k - 1].head = segment.merge(next);
-    next = ahead;
-  }
-  const Ends<T> outer = block_ends(segment, pieces_of(pieces, run), storage);
-  T last = outer.last;
-  Joint<T, G> joint = count > 1 ? segments[count - 2].head : segment.head;
-  for (int k = count - 1; k >= 0; --k) {
-    const Joint<T, G> ahead = segments[max(k - 2, 0)].head;
-    const T before = k > 0 ? joint(outer.before, last) : outer.before;
-    ends[first + k] = {before, last, outer.sound};
-    last = before;
-    joint = ahead;
-  }
-}
 
 /// The most blocks in a cluster of this kernel on this card.
 template <class Kernel>
@@ -264,7 +247,7 @@ template <class T, class G, class Argument>
 void enqueue_tiles(const Device& device, void (*kernel)(TileLaunch<T, G>, Argument), TileLaunch<T, G> launch,
                    int threads, std::size_t most_rows, void* scratch, const Argument& argument) {
   const Tiling& tiling = launch.tiling;
-  const std::size_t blocks = std::size_t{launch.groups} * launch.planes * tiling.pieces;
+  const std::size_t blocks = pieces_of<std::size_t>(launch.count, tiling.width) * launch.planes * tiling.pieces;
   const std::size_t cluster_rows = std::max(tiling.width * tiling.span(), 1024) * tiling.cluster;
   const std::size_t most = pieces_of(most_rows, cluster_rows) * tiling.cluster;
   const auto run = [&](Pass pass) {
@@ -276,12 +259,9 @@ void enqueue_tiles(const Device& device, void (*kernel)(TileLaunch<T, G>, Argume
     }
   };
   if (!tiling.two_passes()) return run(Pass::only);
-  launch.segments = static_cast<Segment<T, G>*>(scratch);
-  launch.ends = reinterpret_cast<Ends<T>*>(launch.segments + launch.all_pieces());
+  launch.junction = Junction<T, G>::in(scratch, launch.planes * launch.count, tiling.pieces);
   run(Pass::first);
-  const int joiners = std::min(most_joining_threads, pieces_of(tiling.pieces, 4 * warp_lanes) * warp_lanes);
-  cuda::enqueue(device, join_pieces<T, G>, launch.planes * launch.count, joiners, 0, launch.segments, launch.ends,
-                tiling.pieces);
+  enqueue_joins(device, launch.junction, launch.planes * launch.count, tiling.pieces);
   run(Pass::second);
 }
 

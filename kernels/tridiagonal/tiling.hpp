@@ -31,6 +31,21 @@ class SmallDivisor {
   unsigned factor_;
 };
 
+/// Likewise, for any dividend below 2³¹.
+class Divisor {
+ public:
+  explicit Divisor(unsigned divisor = 1)
+      : value(divisor),
+        shift_(std::bit_width(divisor - 1) + 31),
+        factor_(((std::uint64_t{1} << shift_) - 1) / divisor + 1) {}
+  AIRFILM_HD friend unsigned operator/(unsigned x, Divisor by) { return std::uint64_t{by.factor_} * x >> by.shift_; }
+
+  unsigned value;
+
+ private:
+  unsigned shift_, factor_;
+};
+
 inline constexpr int most_tile_threads = 256;
 
 /// The tuning numbers from which a tiling follows.

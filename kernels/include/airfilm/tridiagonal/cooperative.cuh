@@ -23,10 +23,8 @@ class WarpReduction {
   __device__ __forceinline__ Segment<T, G> reduce(Segment<T, G> segment) {
 #pragma unroll 1
     for (int half = 1; half < lanes_; half *= 2) {
-      const Segment<T, G> other = from_lane(segment, lane_ ^ half);
-      const bool second = (lane_ & half) != 0;
-      const Segment<T, G> next = second ? segment : other;
-      if (second) segment = other;
+      const Segment<T, G> next = from_lane(segment, lane_ | half);
+      segment = from_lane(segment, lane_ & ~half);
       if (middle(half) + 1 >= filled_) continue;
       const Joint<T, G> joint = segment.merge(next);
       if (lane_ == middle(half)) joint_ = {joint.before, joint.after, joint.value};
@@ -81,17 +79,17 @@ struct BlockStorage {
 };
 
 /// The ends of each thread's segment, where the block's first `filled` threads have one. The block is one-dimensional
-/// and of whole warps.
-template <class T, class G>
-__device__ __forceinline__ Ends<T> block_ends(const Segment<T, G>& segment, int filled, BlockStorage<T, G>& storage) {
+/// and of whole warps. `outer(whole)` gives the ends of them all.
+template <class T, class G, class Outer>
+__device__ __forceinline__ Ends<T> block_ends(const Segment<T, G>& segment, int filled, BlockStorage<T, G>& storage,
+                                              const Outer& outer) {
   const int lane = threadIdx.x % warp_lanes;
   const int warp = threadIdx.x / warp_lanes;
   WarpReduction<T, G> reduction(lane, warp_lanes, filled - warp * warp_lanes);
   const Segment<T, G> whole = reduction.reduce(segment);
   if (lane == 0) storage.warps[warp] = whole;
   __syncthreads();
-  const Ends<T> ends = ends_among(storage.warps, (filled + warp_lanes - 1) / warp_lanes, warp, lane, warp_lanes,
-                                  [](const Segment<T, G>& all) { return all.close(); });
+  const Ends<T> ends = ends_among(storage.warps, (filled + warp_lanes - 1) / warp_lanes, warp, lane, warp_lanes, outer);
   __syncthreads();
   return reduction.substitute(ends);
 }
@@ -136,7 +134,7 @@ template <class T, int Rows, class G>
 [[nodiscard]] __device__ __forceinline__ bool block_solve(const Row<T> (&rows)[Rows], int n, T (&x)[Rows],
                                                           BlockStorage<T, G>& storage) {
   return solve_slice<G>(rows, n - static_cast<int>(threadIdx.x) * Rows, x, [&](const Segment<T, G>& segment) {
-    return block_ends(segment, (n + Rows - 1) / Rows, storage);
+    return block_ends(segment, (n + Rows - 1) / Rows, storage, [](const Segment<T, G>& all) { return all.close(); });
   });
 }
 

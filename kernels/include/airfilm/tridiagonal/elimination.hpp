@@ -20,13 +20,7 @@ struct Row {
   T lower, diagonal, upper, rhs;
 };
 
-template <class T>
-AIRFILM_HD RealOf<T> magnitude(T x) {
-  using std::abs;
-  return abs(x);
-}
-
-/// Cheaper than `magnitude`, and at most √2 times it.
+/// Cheaper than the modulus, and at most √2 times it.
 template <class T>
 AIRFILM_HD RealOf<T> rough_magnitude(T x) {
   if constexpr (std::is_floating_point_v<T>) {
@@ -41,15 +35,39 @@ AIRFILM_HD bool is_finite(T x) {
   return rough_magnitude(x * RealOf<T>{0}) == 0;
 }
 
+/// On a GPU it has no branch, and is within one unit in the last place. There it takes subnormal numbers for zero,
+/// both as `x` and as the result.
 template <class T>
 AIRFILM_HD T reciprocal(T x) {
 #ifdef __CUDA_ARCH__
   if constexpr (std::is_same_v<T, float>) {
-    asm("rcp.approx.f32 %0, %0;" : "+f"(x));  // Within one unit in the last place, and without a branch.
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
+  } else if constexpr (std::is_same_v<T, double>) {
+    double guess = 0;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+    const double miss = fma(-x, guess, 1.0);  // Below 2⁻¹⁹, so that its cube is lost in rounding.
+    return fma(guess, fma(miss, miss, miss), guess);
   }
 #endif
-  return RealOf<T>{1} / x;
+  if constexpr (std::is_floating_point_v<T>) {
+    return 1 / x;
+  } else {
+    // Scaled first, so that the square neither overflows nor underflows.
+    const RealOf<T> scale = reciprocal(rough_magnitude(x));
+    T unit = x * scale;
+    return conj(unit) * (scale * reciprocal(norm(unit)));
+  }
+}
+
+template <class T>
+AIRFILM_HD RealOf<T> magnitude(T x) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::abs(x);
+  } else {
+    const RealOf<T> size = rough_magnitude(x) + std::numeric_limits<RealOf<T>>::min();
+    return size * std::sqrt(norm(x * reciprocal(size)));
+  }
 }
 
 /// The guard of systems that are known to need no pivoting. It costs nothing.
@@ -127,7 +145,10 @@ template <class T, class G>
 AIRFILM_HD Joint<T, G> pivot_on(const Equation<T, G>& e) {
   T inverse = reciprocal(e.diagonal);
   G guard = e;
-  if constexpr (is_guarded<G>) guard.risk *= magnitude(inverse);
+  if constexpr (is_guarded<G>) {
+    const RealOf<T> size = magnitude(inverse);
+    guard.risk = size > 0 ? guard.risk * size : G::failed;
+  }
   return checked(Joint<T, G>{e.lower * inverse, e.upper * inverse, e.rhs * inverse, guard});
 }
 
