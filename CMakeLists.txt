@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(airfilm VERSION 0.1.0 DESCRIPTION "Slider air bearings on the GPU and the CPU" LANGUAGES C CXX)
 
 option(AIRFILM_IO "Build airfilm::io and the command line (needs HDF5, yaml-cpp, fmt and CLI11)" ON)
+option(AIRFILM_MPI "Let the command line share a study among MPI ranks, if MPI is installed" ON)
 option(AIRFILM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(AIRFILM_EXAMPLES "Build the examples" ${AIRFILM_TESTS})
 option(AIRFILM_PYTHON "Build the Python package (needs AIRFILM_IO and nanobind)" OFF)

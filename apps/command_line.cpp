@@ -42,10 +42,13 @@ void add_import(CLI::App& app) {
 }
 
 void add_run(CLI::App& app) {
-  const auto [command, options] = add_command(app, "run", "Solve a case", run);
+  const auto [command, options] = add_command(app, "run", "Solve a case, or a study of many", run);
   add_input_options(*command, options->input, "case", "A YAML case file, or a folder of CMLAir's input files");
   command->add_option("-o,--output", options->output, "Write the result to this HDF5 file");
   command->add_flag("--json", options->json, "Print one JSON object, in SI units, in place of the summary");
+  command->add_option("--csv", options->csv, "Write a study's table of cases to this file");
+  command->add_flag("--fields", options->fields, "Also store the pressure and gap of each of a study's cases")
+      ->needs("--output");
   command->add_flag("--resume", options->resume, "Go on with the run that was stopped while writing the output")
       ->needs("--output");
   command

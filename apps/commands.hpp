@@ -23,9 +23,10 @@ struct DeviceOptions {
   std::string backend = "auto";
   std::string device;  ///< If empty, AIRFILM_DEVICE decides.
   int threads = 0;
+  int turn = 0;  ///< Unless `device` names a GPU, take the usable one of this number, counting round.
 };
 /// Chooses the device, and tells which it is and why a GPU was passed over.
-Device choose_device(const DeviceOptions& options);
+Device choose_device(const DeviceOptions& options, const std::string& speaker = "");
 /// The same choice in silence. `notes` gains a line for each GPU that is passed over, and for a fall back to the CPU.
 Device find_device(const DeviceOptions& options, std::vector<std::string>& notes);
 void devices();
@@ -60,9 +61,12 @@ struct RunOptions {
   bool resume = false;  ///< Go on with what an earlier run left in `output`.
   double checkpoint_seconds = 5;
   Caller caller;
+  std::optional<std::string> csv;
+  bool fields = false;
 };
 void run(const RunOptions& options);
 void run_transient(const RunOptions& options, const Case& problem, const Stopwatch& watch);
+void run_study(const RunOptions& options, const CaseFile& file, const Stopwatch& watch);
 
 /// The failure of a run that has printed its own JSON object.
 struct Printed : Error {

@@ -44,23 +44,32 @@ Request requested(const DeviceOptions& options) {
 
 Device find_device(const DeviceOptions& options, std::vector<std::string>& notes) {
   const Request request = requested(options);
+  const auto with_threads = [&](Device card) {
+    card.threads = options.threads;  // Those that feed it a study's cases.
+    return card;
+  };
   if (request.backend == "cpu") return Device::cpu(options.threads);
-  if (request.card) return Device::cuda(*request.card);
+  if (request.card) return with_threads(Device::cuda(*request.card));
   const Cards found = find_cards();
+  std::vector<int> usable;
   for (const Card& card : found.cards) {
-    if (card.obstacle.empty()) return Device::cuda(card.index);
-    notes.push_back(fmt::format("passing over cuda:{} ({}): {}", card.index, card.name, card.obstacle));
+    if (card.obstacle.empty()) {
+      usable.push_back(card.index);
+    } else {
+      notes.push_back(fmt::format("passing over cuda:{} ({}): {}", card.index, card.name, card.obstacle));
+    }
   }
+  if (!usable.empty()) return with_threads(Device::cuda(usable[options.turn % usable.size()]));
   if (request.backend == "cuda") return Device::cuda();  // Throws, with the reason.
   notes.push_back("falling back to the CPU: " + (found.cards.empty() ? found.obstacle : "no GPU is usable"));
   return Device::cpu(options.threads);
 }
 
-Device choose_device(const DeviceOptions& options) {
+Device choose_device(const DeviceOptions& options, const std::string& speaker) {
   std::vector<std::string> notes;
   const Device device = find_device(options, notes);
-  for (const std::string& note : notes) tell(note);
-  tell("running on " + device.name());
+  for (const std::string& note : notes) tell(speaker + note);
+  tell(speaker + "running on " + device.name());
   return device;
 }
 

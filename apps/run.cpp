@@ -11,6 +11,9 @@ namespace {
 void solve_and_print(const RunOptions& options) {
   const Stopwatch watch;
   const CaseFile file = read_input(options.input);
+  if (!file.study.empty()) return run_study(options, file, watch);
+  require(!options.csv && !options.fields,
+          "--csv and --fields are for a study, but this case has no sweep, tolerance or touchdown");
   StoredResult answer{file.resolve()};
   if (options.output) {
     for (const auto& input : file.inputs) io::require_distinct(*options.output, input);

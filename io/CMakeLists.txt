@@ -32,6 +32,7 @@ airfilm_library(io
   report/vibration.cpp
   result/balance.cpp
   result/datasets.cpp
+  result/header.cpp
   result/json.cpp
   result/layout.cpp
   result/result_file.cpp
@@ -39,6 +40,16 @@ airfilm_library(io
   result/xdmf.cpp
   storage/files.cpp
   storage/hdf5.cpp
+  study/design.cpp
+  study/journal.cpp
+  study/keys.cpp
+  study/parts.cpp
+  study/print.cpp
+  study/record.cpp
+  study/statistics.cpp
+  study/study_file.cpp
+  study/study_result.cpp
+  study/table.cpp
   transient/digest.cpp
   transient/layout.cpp
   transient/reader.cpp

@@ -1,5 +1,7 @@
 #include "airfilm/case_file.hpp"
 
+#include <cmath>
+
 #include "io/case/height_map.hpp"
 #include "io/case/values.hpp"
 #include "io/storage/files.hpp"
@@ -19,6 +21,17 @@ Gas resolve_gas(const StatedGas& stated, Gas gas) {
   gas.viscosity = stated.viscosity.value_or(usual.viscosity);
   gas.mean_free_path = stated.mean_free_path.value_or(usual.mean_free_path);
   return gas;
+}
+
+/// The law of cosines, in the triangle of the spindle, the pivot and the slider.
+double skew_on(const Arm& arm, const Disk& disk) {
+  require(disk.skew == 0, "disk.arm sets disk.skew; remove one of them");
+  require(arm.length > 0 && arm.pivot_distance > 0 && disk.radius > 0,
+          "disk.arm needs a positive length and pivot_distance, and a disk.radius");
+  const double sine = (arm.length * arm.length + disk.radius * disk.radius - arm.pivot_distance * arm.pivot_distance) /
+                      (2 * arm.length * disk.radius);
+  require(std::abs(sine) <= 1, "disk.arm cannot reach a radius of ", disk.radius * 1e3, " mm");
+  return std::asin(sine) + arm.angle;
 }
 
 }  // namespace
@@ -52,6 +65,7 @@ Case CaseFile::resolve() const {
                      [&] {
                        Case problem = stated;
                        problem.gas = resolve_gas(gas, stated.gas);
+                       if (arm) problem.disk.skew = skew_on(*arm, stated.disk);
                        check(problem);
                        return problem;
                      });

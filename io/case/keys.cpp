@@ -141,12 +141,21 @@ Block gas_keys(StatedGas& stated, Gas& gas) {
   }};
 }
 
-Block disk_keys(Disk& disk) {
+Block arm_keys(Arm& arm) {
+  return {{
+    {"length", length(arm.length), "From the pivot to the middle of the slider.", required},
+    {"pivot_distance", length(arm.pivot_distance), "From the spindle to the pivot.", required},
+    {"angle", Number{&arm.angle, {"angle", "rad", "deg"}}, "Added to the skew, for a slider that is turned on the arm."},
+  }};
+}
+
+Block disk_keys(Disk& disk, std::optional<Arm>& arm) {
   return {{
     {"speed", Number{&disk.speed, dim::speed}, "A uniform speed, in place of a rotation and a radius."},
     {"rotation", Number{&disk.rotation, dim::rotation}, "The disk's rate of rotation."},
     {"radius", length(disk.radius), "From the spindle to the middle of the slider."},
     {"skew", Number{&disk.skew, {"angle", "rad", "deg"}}, "Positive where the disk moves towards the inner edge."},
+    {"arm", optional(arm, arm_keys), "The actuator's arm, which sets the skew at each radius."},
     {"seek_velocity", Number{&disk.seek_velocity, dim::speed}, "The slider's own speed towards its outer edge."},
   }};
 }
@@ -269,7 +278,7 @@ Block case_keys(CaseFile& file) {
   return {{
     {"slider", slider_keys(file), "The slider's shape and mass.", required},
     {"gas", gas_keys(file.gas, problem.gas), "By default, air at sea level and 25 °C."},
-    {"disk", disk_keys(problem.disk), "The disk's motion."},
+    {"disk", disk_keys(problem.disk, file.arm), "The disk's motion."},
     {"edges", edge_keys(problem.edges), "What holds at the slider's edges."},
     {"suspension", optional(problem.suspension, suspension_keys), "When present, the solver finds the flying attitude."},
     {"attitude", optional(problem.attitude, attitude_keys), "The fixed attitude; with a suspension, an optional first guess."},
@@ -278,6 +287,9 @@ Block case_keys(CaseFile& file) {
     {"solver", solver_keys(problem.solver), "The iteration."},
     {"analysis", analysis_keys(problem.analysis), "Linear analyses about the solution."},
     {"transient", optional(problem.transient, transient_keys), "Follows the slider in time, from the steady solution."},
+    {"sweep", sweep_keys(file), "Solves the case for each value of each key that it names; see [studies](studies.md#sweeps)."},
+    {"touchdown", touchdown_keys(file), "Follows the flying attitude as one key changes; see [studies](studies.md#touchdown)."},
+    {"tolerance", tolerance_keys(file), "Solves random samples of the case; see [studies](studies.md#tolerances)."},
   }};
 }
 // clang-format on

@@ -124,6 +124,8 @@ class Reader {
       }
       for (std::size_t i = 0; i < block.keys.size(); ++i)
         descend(block.keys[i].value, node.items[i], text("[", i, "]"));
+    } else if (block.first_key_alone && node.kind != Kind::map) {
+      read(block.keys[0].value, node);
     } else {
       take_keys(block, node);
     }

@@ -84,6 +84,7 @@ Type describe(const Block& block, const Value&) {
     property["description"] = text(key.meaning, usual.empty() ? "" : " Default: " + usual + ".");
     if (key.need == Need::required) schema["required"].push_back(key.name);
   }
+  if (block.first_key_alone) schema = {{"anyOf", Json::array({type_of(block.keys[0].value).schema, schema})}};
   return {schema, "keys"};
 }
 

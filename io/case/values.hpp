@@ -85,6 +85,7 @@ struct Block {
   bool listed = false;  ///< Written as a list of the values, such as [x, y].
   std::function<void(Reading&)> after_reading;
   std::function<void(const Writing&)> before_writing;
+  bool first_key_alone = false;  ///< Anything but a map is the value of the first key.
 };
 
 struct List {
@@ -168,6 +169,9 @@ inline auto quantity(const Dimension& dimension) {
 /// The layout of the whole file.
 Block case_keys(CaseFile& file);
 Block height_map_keys(HeightMap& map);
+Value sweep_keys(CaseFile& file);
+Value tolerance_keys(CaseFile& file);
+Value touchdown_keys(CaseFile& file);
 Block profile_keys(TrackProfile& profile);
 Block attitude_keys(Attitude& attitude);
 Block transient_keys(Transient& transient);

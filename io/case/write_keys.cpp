@@ -54,7 +54,7 @@ class Writer {
       if (!block.listed) item.key = key.name;
       node.items.push_back(std::move(item));
     }
-    return node;
+    return block.first_key_alone && node.items.size() == 1 ? node.items[0] : node;
   }
 
   Node give(const List& list, const List& fresh) const {

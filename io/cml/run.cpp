@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <numbers>
 #include <optional>
 #include <utility>
 
 #include "io/cml/files.hpp"
 #include "io/cml/settings.hpp"
+#include "io/units/unit.hpp"
 
 namespace airfilm::cml {
 namespace {
@@ -59,26 +61,45 @@ bool read_solution_control(Block& block, Case& problem, Remarks& remarks) {
   return job == 1;
 }
 
-/// Returns the altitude.
-double read_runs(Block& block, bool altitude_acts, Disk& disk, Remarks& remarks) {
+/// Adds a list of several values to the sweep.
+void sweep_over(const char* key, const std::vector<double>& values, const char* unit, CaseFile& file,
+                const char* with = "") {
+  if (values.size() < 2) return;
+  SweptKey& swept = file.study.sweep.emplace_back(SweptKey{.key = key, .with = with});
+  for (const double value : values) swept.values.push_back(io::format_number(value).value_or("") + ' ' + unit);
+}
+
+/// The case itself is CMLAir's first run: the first radius, at the highest speed and the lowest altitude, which it
+/// returns.
+double read_runs(Block& block, bool altitude_acts, CaseFile& file, Remarks& remarks) {
   const auto counts = block.fields({"irad", "irpm", "ialt"});
   const Line line = block.line();
-  const int radii = line.whole(counts[0], 1, most, "the number of radii");
-  const int speeds = line.whole(counts[1], 1, most, "the number of speeds");
-  const int altitudes = line.whole(counts[2], 0, most, "the number of altitudes");
-  const std::pair<int, const char*> lists[] = {
-      {radii, "radii"}, {speeds, "speeds"}, {altitude_acts ? altitudes : 0, "altitudes"}};
-  for (const auto& [count, name] : lists) {
-    line.require(count <= 1, "a list of ", count, " ", name, " is not supported; give one");
+  const int radius_count = line.whole(counts[0], 1, most, "the number of radii");
+  const int speed_count = line.whole(counts[1], 1, most, "the number of speeds");
+  const int altitude_count = line.whole(counts[2], 0, most, "the number of altitudes");
+  const std::vector<double> radii = block.labelled_list(radius_count, "the radii");
+  const std::vector<double> skews = block.labelled_list(radius_count, "the skews");
+  const std::vector<double> speeds = block.labelled_list(speed_count, "the speeds");
+  std::vector<double> altitudes;
+  if (altitude_count > 0 || !block.done()) altitudes = block.labelled_list(altitude_count, "the altitudes");
+  if (!altitude_acts && altitude_count > 0) {
+    remarks.note(line.says("altitudes are ignored, as use_standard_air is 0"));
+    altitudes.clear();
   }
 
-  disk.radius = block.labelled_list(radii, "the radii")[0];
-  disk.skew = block.labelled_list(radii, "the skews")[0] * (std::numbers::pi / 180);
-  disk.rotation = block.labelled_list(speeds, "the speeds")[0] * (std::numbers::pi / 30);
-  if (altitudes == 0 && block.done()) return 0;
-  const std::vector<double> heights = block.labelled_list(altitudes, "the altitudes");
-  if (!altitude_acts && altitudes > 0) remarks.note(line.says("altitudes are ignored, as use_standard_air is 0"));
-  return altitude_acts && altitudes > 0 ? heights[0] : 0;
+  file.stated.disk = {.rotation = std::ranges::max(speeds) * (std::numbers::pi / 30),
+                      .radius = radii[0],
+                      .skew = skews[0] * (std::numbers::pi / 180)};
+  sweep_over("disk.rotation", speeds, "rpm", file);
+  sweep_over("gas.altitude", altitudes, "m", file);
+  std::vector<double> millimetres(radii.size());
+  std::ranges::transform(radii, millimetres.begin(), [](double radius) { return tidy(radius * 1e3); });
+  sweep_over("disk.radius", millimetres, "mm", file);
+  sweep_over("disk.skew", skews, "deg", file, "disk.radius");
+  if (speeds.size() > 1 && altitudes.size() > 1) {
+    remarks.note(line.says("the sweep has every speed at every altitude, where CMLAir changes only one at a time"));
+  }
+  return altitudes.empty() ? 0 : std::ranges::min(altitudes);
 }
 
 void read_air(Block& block, const Extras& extras, double altitude, CaseFile& file, Remarks& remarks) {
@@ -163,18 +184,20 @@ void read_partial_contact(Block& block, const Extras& extras, Forces& forces, Re
   forces.contact = contact_if_on(model, contact, line, remarks);
 }
 
-void refuse_sensitivities(Block& block) {
-  const auto refuse = [&](std::initializer_list<std::string_view> names) {
-    const auto increments = block.fields(names);
-    for (std::size_t k = 0; k < names.size(); ++k) {
-      block.line().require(increments[k] == 0, "the sensitivity to ", std::data(names)[k],
-                           " is not supported; set its increment to zero");
-    }
+void read_sensitivities(Block& block, Case& problem, Remarks& remarks) {
+  const auto any = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::any_of(block.fields(names), [](double increment) { return increment != 0; });
   };
-  refuse({"crown", "camber", "twist"});
-  refuse({"taper length", "taper angle", "load"});
-  refuse({"pitch torque", "roll torque", "base recess"});
-  if (!block.done()) block.fields({"iwscale"});
+  const bool bow = any({"crown", "camber", "twist"});
+  const bool taper = any({"taper length", "taper angle", "load"});
+  const bool wanted = any({"pitch torque", "roll torque", "base recess"}) || bow || taper;
+  const bool widens = !block.done() && any({"iwscale"});
+  if (!wanted) return;
+  problem.analysis.sensitivities = problem.suspension.has_value();
+  if (!problem.suspension)
+    return remarks.note(block.line().says("sensitivities are left out, as the attitude is fixed"));
+  remarks.note(block.line().says("the sensitivities are derivatives by every parameter, so the increments are not used",
+                                 widens ? "; nor is iwscale, as walls keep their width" : ""));
 }
 
 }  // namespace
@@ -191,14 +214,14 @@ CaseFile read_run(std::span<const Line> lines, Slider slider, Remarks& remarks) 
   const bool flies = read_solution_control(blocks.at("Solution Control"), problem, remarks);
   const auto attitude = blocks.at("Initial Attitude").fields({"height", "pitch", "roll"});
   problem.attitude = {attitude[0], attitude[1], attitude[2]};
-  const double altitude = read_runs(blocks.at("Runs"), extras.use_standard_air.value_or(true), problem.disk, remarks);
+  const double altitude = read_runs(blocks.at("Runs"), extras.use_standard_air.value_or(true), file, remarks);
   read_air(blocks.at("Air Parameters"), extras, altitude, file, remarks);
   const Suspension suspension = read_load(blocks.at("Load Parameters"), problem.slider);
   if (flies) problem.suspension = suspension;
   read_grid(blocks, problem.grid, remarks);
   read_reynolds_equation(blocks.at("Reynolds Equation"), problem);
   read_partial_contact(blocks.at("Partial Contact"), extras, problem.forces, remarks);
-  if (Block* block = blocks.find("Sensitivities")) refuse_sensitivities(*block);
+  if (Block* block = blocks.find("Sensitivities")) read_sensitivities(*block, problem, remarks);
   blocks.report_unread(remarks);
   return file;
 }

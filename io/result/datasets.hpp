@@ -27,7 +27,5 @@ void write_nodes(hdf5::File& file, const Result& result);
 
 /// All of a steady result.
 void write_result_contents(hdf5::File& file, const StoredResult& stored);
-/// Throws Fault::bad_input unless the file is a result of a format that this version reads.
-hdf5::File open_result(const std::filesystem::path& path);
 
 }  // namespace airfilm::io

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
-#include "io/case/values.hpp"
 #include "io/result/datasets.hpp"
+#include "io/result/header.hpp"
 #include "io/storage/files.hpp"
 #include "io/words.hpp"
 
@@ -14,10 +15,7 @@ namespace {
 
 using hdf5::File;
 
-constexpr char format_name[] = "airfilm result";
 constexpr std::string_view stress_prefix = "stress_";
-/// A case that was built in code may be larger than a case file.
-constexpr TreeLimits stored_case_limits{.bytes = 128 << 20, .values = 4'000'000, .word = 1 << 20};
 
 void write_values(File& file, Result result) {
   write_nodes(file, result);
@@ -45,44 +43,19 @@ void for_each_map(Held& maps, const Visit& visit) {
   for (auto& [name, values] : maps.stresses) visit({text(stress_prefix, name), "Pa", name + " stress"}, values);
 }
 
-/// The case is YAML in an attribute, whose height maps name datasets of the same file.
-void write_case(File& file, const Case& problem) {
-  int maps = 0;
-  const auto store_map = [&](const HeightMap& map) {
-    const std::string name = text("/height_maps/map_", maps++);
-    file.write(name, {static_cast<hsize_t>(map.ny), static_cast<hsize_t>(map.nx)}, map.heights);
-    file.set_attribute(name, "units", "m");
-    return std::optional(MapPlace{.dataset = name});
-  };
-  const std::string yaml = print_tree(write_keys(CaseFile::of(problem), {.defaults = true, .store_map = store_map}));
-  file.reserve(2 * yaml.size());
-  file.set_attribute("/", "case", yaml);
-}
-
 class ResultReader {
  public:
   explicit ResultReader(const std::filesystem::path& path)
-      : path_(path), name_(printable(path.string())), file_(open_result(path)) {}
+      : path_(path), name_(printable(path.string())), file_(open_as(path, result_format)) {}
 
   StoredResult read(WithMaps wanted) const {
-    StoredResult stored{problem(), result()};
+    StoredResult stored{read_stored_case(file_, path_).resolve(), result()};
     if (wanted == WithMaps::yes) stored.maps = maps({stored.result.y.size(), stored.result.x.size()});
-    stored.provenance = {attribute("backend"), attribute("device"), attribute("airfilm_version")};
+    stored.provenance = read_provenance(file_, path_);
     return stored;
   }
 
  private:
-  std::string attribute(const std::string& key) const {
-    std::optional<std::string> value = file_.attribute("/", key);
-    if (!value) refuse(name_, " is damaged: it lacks the attribute '", key, "'");
-    return *std::move(value);
-  }
-
-  Case problem() const {
-    const std::string place = "the case in " + name_;
-    return read_keys(parse_tree(attribute("case"), place, stored_case_limits), {place, path_}).resolve();
-  }
-
   std::vector<double> nodes(const std::string& axis) const {
     std::vector<double> values = file_.read(axis, most_nodes_on_an_axis);
     const auto falls = [](double a, double b) { return !(a < b) || !std::isfinite(b - a); };
@@ -134,26 +107,11 @@ class ResultReader {
 void write_result_contents(hdf5::File& file, const StoredResult& stored) {
   require(!stored.maps.pressure.empty() && !stored.maps.gap.empty(),
           "a result file needs the maps of pressure and gap");
-  file.set_attribute("/", "format", format_name);
-  file.set_attribute("/", "format_version", text(result_format_version));
-  file.set_attribute("/", "airfilm_version", stored.provenance.version);
-  file.set_attribute("/", "backend", stored.provenance.backend);
-  file.set_attribute("/", "device", stored.provenance.device);
-  write_case(file, stored.problem);
+  write_header(file, result_format, stored.provenance, CaseFile::of(stored.problem));
   write_values(file, stored.result);
   for_each_map(stored.maps, [&](const Description& about, const std::vector<double>& values) {
     if (!values.empty()) write_dataset(file, about, {"y", "x"}, values);
   });
-}
-
-hdf5::File open_result(const std::filesystem::path& path) {
-  hdf5::File file = hdf5::File::open(path);
-  const std::string name = printable(path.string());
-  require(file.attribute("/", "format") == format_name, name, " is an HDF5 file, but not a result of airfilm");
-  const std::string format = file.attribute("/", "format_version").value_or("");
-  require(format == text(result_format_version), name, " has the format version ", cited(format),
-          ", and this airfilm reads version ", result_format_version, "; use a later airfilm");
-  return file;
 }
 
 }  // namespace io

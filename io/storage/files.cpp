@@ -72,6 +72,14 @@ void fail_to_write(const fs::path& path, int code) {
                                   full ? "; make room, or choose another place" : "; choose another place"));
 }
 
+void write_all(int descriptor, std::string_view bytes, const fs::path& name) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) fail_to_write(name, errno);
+    if (count > 0) bytes.remove_prefix(count);
+  }
+}
+
 PendingFile::PendingFile(const fs::path& target) : target_(target) {
   std::error_code ignored;
   struct stat earlier {};
@@ -95,13 +103,7 @@ PendingFile::~PendingFile() {
   if (!path_.empty()) ::unlink(path_.c_str());
 }
 
-void PendingFile::append(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) fail_to_write(target_, errno);
-    if (count > 0) bytes.remove_prefix(count);
-  }
-}
+void PendingFile::append(std::string_view bytes) { write_all(descriptor_, bytes, target_); }
 
 void PendingFile::sync() const {
   if (::fsync(descriptor_) != 0) fail_to_write(target_, errno);

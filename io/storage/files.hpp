@@ -15,6 +15,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit);
 void require_distinct(const std::filesystem::path& output, const std::filesystem::path& input);
 /// Throws Fault::system, with the reason for this errno and what to do about it.
 [[noreturn]] void fail_to_write(const std::filesystem::path& path, int code);
+void write_all(int descriptor, std::string_view bytes, const std::filesystem::path& name);
 
 /// A file that takes its name only when it is whole, so that no failure harms an earlier file of that name. Until then
 /// it has a unique name in the same folder.

@@ -273,6 +273,21 @@ void File::write_rows(const std::string& dataset, std::size_t first, std::span<c
   check(H5Dclose(data.release()), dataset);
 }
 
+void File::write_corner(const std::string& dataset, Shape layer, const Shape& block, std::span<const double> values) {
+  const Quiet quiet;
+  Shape start = std::move(layer), count(start.size(), 1);
+  count.insert(count.end(), block.begin(), block.end());
+  start.resize(count.size());
+  require(size_of(block) == values.size() && shape(dataset).size() == count.size(), "the values of ", dataset,
+          " do not fit its shape");
+  Handle data = open_dataset(dataset);
+  const Handle space(check(H5Dget_space(data), dataset));
+  const Handle memory(check(H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr), dataset));
+  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr), dataset);
+  check(H5Dwrite(data, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, values.data()), dataset);
+  check(H5Dclose(data.release()), dataset);
+}
+
 Handle File::text_type(std::size_t size) const {
   Handle type(check(H5Tcopy(H5T_C_S1), "a text"));
   check(H5Tset_size(type, std::max<std::size_t>(size, 1)), "a text");

@@ -88,6 +88,8 @@ class File {
   /// Makes a dataset and claims all its space, for `write_rows`.
   void allocate(const std::string& dataset, const Shape& shape, Storage storage, hid_t stored = H5T_IEEE_F64LE);
   void write_rows(const std::string& dataset, std::size_t first, std::span<const double> values);
+  /// Writes a block of values that starts at the origin of the last dimensions. `layer` indexes the dimensions before.
+  void write_corner(const std::string& dataset, Shape layer, const Shape& block, std::span<const double> values);
   /// Of variable length, which other tools take for text.
   void write_texts(const std::string& dataset, std::span<const std::string> texts);
   void set_attribute(const std::string& object, const std::string& name, const std::string& value);

@@ -3,6 +3,7 @@
 
 #include "airfilm/transient_file.hpp"
 #include "io/result/datasets.hpp"
+#include "io/result/header.hpp"
 #include "io/transient/layout.hpp"
 #include "io/words.hpp"
 
@@ -37,7 +38,7 @@ struct TransientReader::State {
 };
 
 TransientReader::State::State(const std::filesystem::path& path)
-    : name(io::printable(path.string())), file(io::open_result(path)) {
+    : name(io::printable(path.string())), file(io::open_as(path, io::result_format)) {
   require(file.has(io::transient_group), name, " holds no transient run");
   file = file.group(io::transient_group);
   read_ending();

@@ -60,10 +60,7 @@ class Follower {
 
   void start() {
     problem_ = case_at_(search_.from);
-    require(problem_.suspension.has_value(), "touchdown needs a suspension");
-    require(search_.point.empty() ||
-                std::ranges::count(problem_.slider.points_of_interest, search_.point, &NamedPoint::name) > 0,
-            "touchdown.point is not the name of one of slider.points_of_interest");
+    check(search_, problem_);
     Outcome outcome = std::move(steady_.solve({&problem_, 1}, progress_)[0]);
     if (const Error* error = std::get_if<Error>(&outcome)) {
       throw Error(error->fault(), text("at the start of the search for touchdown: ", error->what()));
@@ -156,13 +153,21 @@ class Follower {
 
 }  // namespace
 
-Touchdown find_touchdown(const std::function<Case(double)>& case_at, const TouchdownSearch& search,
-                         const Device& device, const Progress& progress) {
+void check(const TouchdownSearch& search, const Case& problem) {
+  require(problem.suspension.has_value(), "a search for touchdown needs a suspension");
   require(std::isfinite(search.to - search.from) && search.to != search.from,
           "touchdown.from and touchdown.to must be finite, and differ");
   require(search.tolerance >= 1e-9 && search.tolerance < 1, "touchdown.tolerance must be from 1e-9 to below 1, not ",
           search.tolerance);
   require(!search.gap || *search.gap > 0, "touchdown.gap must be positive");
+  require(search.point.empty() || search.gap, "touchdown.point needs a touchdown.gap");
+  require(search.point.empty() ||
+              std::ranges::count(problem.slider.points_of_interest, search.point, &NamedPoint::name) > 0,
+          "touchdown.point is not the name of one of slider.points_of_interest");
+}
+
+Touchdown find_touchdown(const std::function<Case(double)>& case_at, const TouchdownSearch& search,
+                         const Device& device, const Progress& progress) {
   return Follower(case_at, search, device, progress).run();
 }
 

@@ -10,6 +10,7 @@
 
 #include "airfilm/case.hpp"
 #include "airfilm/error.hpp"
+#include "airfilm/stated_study.hpp"
 #include "airfilm/units.hpp"
 
 namespace airfilm {
@@ -24,11 +25,20 @@ struct StatedGas {
   double helium = 0;
 };
 
+/// The actuator's arm, which sets the skew at each radius. Its pivot lies upstream of the slider.
+struct Arm {
+  double length = 0;          ///< From the pivot to the middle of the slider.
+  double pivot_distance = 0;  ///< From the spindle.
+  double angle = 0;           ///< Added to the skew, for a slider that is turned on the arm.
+};
+
 /// A case as its file states it, before the values that follow from others are worked out. It holds its height maps,
 /// so a study reads the file once and then, for each of its cases, takes a copy, calls `set`, and calls `resolve`.
 struct CaseFile {
   Case stated;  ///< Of its gas, the pressure, viscosity and mean free path are ignored in favour of `gas`.
   StatedGas gas;
+  std::optional<Arm> arm;
+  StatedStudy study;  ///< `resolve` ignores it; see airfilm/study_file.hpp.
   std::string point_unit;
   std::string name;                           ///< Starts each error's message.
   std::vector<std::filesystem::path> inputs;  ///< The files that were read.
@@ -44,7 +54,8 @@ struct CaseFile {
 
   /// For a key that holds one number, such as "gas.altitude", "slider.etches.deep" or "suspension.load_point.x".
   /// Values are in SI units; `get` has none for a key that is left to follow from others. Each throws Fault::bad_input
-  /// for another key, or for one in a block that the case lacks.
+  /// for another key, or for one in a block that the case lacks. Setting an etch stretches its walls, as `set_etch`
+  /// does.
   Dimension dimension(std::string_view key) const;
   std::optional<double> get(std::string_view key) const;
   void set(std::string_view key, double value);

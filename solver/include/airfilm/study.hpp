@@ -47,6 +47,9 @@ struct TouchdownSearch {
   double tolerance = 1e-4;    ///< Of the value found, as a share of the range.
 };
 
+/// Throws Fault::bad_input unless the search makes sense for this case.
+void check(const TouchdownSearch& search, const Case& problem);
+
 struct Touchdown {
   enum class End {
     flight_ends,  ///< Just beyond the last step, the slider crashes, snaps to the disk or loses its stability.
