@@ -13,7 +13,7 @@
 namespace airfilm::cli {
 namespace {
 
-/// By what Open MPI, MPICH and Slurm's PMI tell a process. Starting MPI to ask would cost every plain run 0.3 s.
+/// By what Open MPI, MPICH and Slurm's PMI tell a process. Starting MPI to ask would cost every plain run its start-up.
 bool launched_among_others() {
   const auto several = [](const char* variable) {
     const char* size = std::getenv(variable);
@@ -29,19 +29,20 @@ bool launched_among_others() {
 
 // A failed MPI call ends all ranks, with MPI's own message.
 
-Ranks::Ranks() {
-  if (!launched_among_others()) return;
+Ranks Ranks::launched() {
+  Ranks ranks;
+  if (!launched_among_others()) return ranks;
   int threading = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
-  MPI_Comm_size(MPI_COMM_WORLD, &size_);
-  if (size_ == 1)
-    throw Error(Fault::system, "this launcher belongs to another MPI than the one airfilm was built with");
+  MPI_Comm_rank(MPI_COMM_WORLD, &ranks.rank_);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks.size_);
+  if (ranks.size_ == 1) throw Error(Fault::system, "this launcher belongs to another MPI than airfilm was built with");
   MPI_Comm machine = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &machine);
-  MPI_Comm_rank(machine, &local_rank_);
-  MPI_Comm_size(machine, &local_size_);
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, ranks.rank_, MPI_INFO_NULL, &machine);
+  MPI_Comm_rank(machine, &ranks.local_rank_);
+  MPI_Comm_size(machine, &ranks.local_size_);
   MPI_Comm_free(&machine);
+  return ranks;
 }
 
 std::string Ranks::broadcast(std::string bytes) const {
@@ -75,8 +76,9 @@ void Ranks::finish() const {
 
 #else
 
-Ranks::Ranks() {
+Ranks Ranks::launched() {
   require(!launched_among_others(), "this airfilm was built without MPI; run it alone, or build it with MPI installed");
+  return {};
 }
 std::string Ranks::broadcast(std::string bytes) const { return bytes; }
 void Ranks::send_to_root(const std::string& /*bytes*/) const {}

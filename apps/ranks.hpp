@@ -11,7 +11,9 @@ namespace airfilm::cli {
 /// makes the launcher end the rest.
 class Ranks {
  public:
-  Ranks();
+  /// This process alone.
+  Ranks() = default;
+  static Ranks launched();
 
   int rank() const { return rank_; }
   int size() const { return size_; }

@@ -56,10 +56,10 @@ class Outputs {
 
   /// The table comes first, so that a full disk does not cost the numbers too.
   void deliver(const StudyResult& result, io::Journal* fields, double solve_seconds, const Stopwatch& watch) const {
-    if (!options_.json) std::cout << study_summary(result) << std::flush;
+    if (!options_.json) *options_.caller.out << study_summary(result) << std::flush;
     if (options_.output) io::write_study(*options_.output, result, fields);
     if (options_.csv) write_study_csv(*options_.csv, result);
-    if (options_.json) std::cout << study_json(result, solve_seconds, watch.seconds());
+    if (options_.json) *options_.caller.out << study_json(result, solve_seconds, watch.seconds());
   }
 
  private:
@@ -95,18 +95,18 @@ class Collector {
   }
 
   /// Throws if the user has asked to stop.
-  void attend() {
+  void attend(const Interrupt& interrupt) {
     while (const std::optional<std::string> bytes = ranks_.poll()) take(io::Record::unpacked(*bytes));
     bar_->update(share_done(),
                  [&] { return fmt::format("{} of {} cases, {} failed", table_.finished(), size_, table_.failed()); });
-    if (!Interrupt::requested()) return;
+    if (!interrupt.requested()) return;
     throw Error(Fault::no_answer, fmt::format("stopped after {} of the {} cases; {}", table_.finished(), size_,
                                               journal_ != nullptr ? "the same command goes on from there"
                                                                   : "with -o, a stopped study can go on later"));
   }
 
-  io::Table await_the_rest() {
-    for (; table_.finished() < size_; std::this_thread::sleep_for(std::chrono::milliseconds(2))) attend();
+  io::Table await_the_rest(const Interrupt& interrupt) {
+    for (; table_.finished() < size_; std::this_thread::sleep_for(std::chrono::milliseconds(2))) attend(interrupt);
     bar_.reset();
     return std::move(table_);
   }
@@ -139,14 +139,14 @@ void lead(const io::Design& design, const RunOptions& options, const Ranks& rank
   const Device device = device_of(ranks, options.device);
 
   const Stopwatch solving;
-  std::optional<Interrupt> interrupt(std::in_place);
+  std::optional<Interrupt> interrupt(std::in_place, options.caller);
   const auto attend = [&](std::size_t) {
-    collector.attend();
+    collector.attend(*interrupt);
     return true;
   };
   io::solve_records(design, share, device, {.progress = attend, .maps = options.fields},
                     [&](io::Record record) { collector.take(std::move(record)); });
-  const StudyResult result = io::result_of(design, collector.await_the_rest(), Provenance::of(device));
+  const StudyResult result = io::result_of(design, collector.await_the_rest(*interrupt), Provenance::of(device));
   interrupt.reset();
   ranks.finish();
   outputs.deliver(result, options.fields ? journal.get() : nullptr, solving.seconds(), watch);
@@ -167,7 +167,8 @@ void search_alone(const io::Design& design, const RunOptions& options, const Sto
   const Outputs outputs(options, design.file());
   const Device device = choose_device(options.device);
   const Stopwatch solving;
-  const StudyResult result = solve_study(design.file(), device);
+  const StudyResult result = solve_study(
+      design.file(), device, [&](std::size_t, std::size_t) { return !options.caller.stop || !options.caller.stop(); });
   outputs.deliver(result, nullptr, solving.seconds(), watch);
   judge(result, false);
 }
@@ -178,7 +179,8 @@ void run_study(const RunOptions& options, const CaseFile& file, const Stopwatch&
   const io::Design design(file);
   require(!options.fields || !design.approach(),
           "--fields does not apply to a search for touchdown; run the case at the value found");
-  const Ranks ranks;
+  const Ranks ranks =
+      options.caller.stop ? Ranks() : Ranks::launched();  // A host program may have its own use for MPI.
   if (design.is_path()) {
     ranks.finish();
     if (ranks.rank() == 0) search_alone(design, options, watch);

@@ -5,6 +5,7 @@
 #include "io/case/values.hpp"
 #include "io/cml/files.hpp"
 #include "io/storage/files.hpp"
+#include "io/study/design.hpp"
 
 namespace airfilm::cml {
 namespace {
@@ -88,6 +89,7 @@ Import import_folder(const fs::path& given, const Options& options) {
   file.name = name;
   file.inputs.insert(file.inputs.end(), folder.inputs().begin(), folder.inputs().end());
   file.resolve();
+  if (!file.study.empty()) static_cast<void>(io::Design(file));
   return {std::move(file), remarks.notes()};
 }
 

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "airfilm/cml.hpp"
+#include "io/study/design.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -182,13 +183,37 @@ TEST_F(CmlImport, GivesOneCaseHoweverTheFilesAreSaved) {
   EXPECT_EQ(imported().problem, clean);
 }
 
+TEST_F(CmlImport, MakesASweepOfTheRunLists) {
+  replace("run.dat", "1  1  1  0", "3  2  2  0");
+  replace("run.dat", "2.1000E-002", "0.015 0.021 0.029");
+  replace("run.dat", "-3.0000E+000", "-12 -3 9.5");
+  replace("run.dat", "7.2000E+003", "5400 7200");
+  replace("run.dat", "1.5000E+003", "3000 0");
+  const auto [first, notes] = imported();
+  EXPECT_THAT(notes, Contains(HasSubstr("every speed at every altitude")));
+  const io::Design design(CaseFile::parse(import_folder(folder).file.yaml()));
+  ASSERT_EQ(design.size(), 12);
+  EXPECT_THAT(design.case_axes(), ElementsAre("disk.rotation", "gas.altitude", "disk.radius"));
+  EXPECT_EQ(design.case_at(9), first);
+  const Case third = design.case_at(2);
+  EXPECT_EQ(third.disk.radius, 0.029);
+  EXPECT_DOUBLE_EQ(third.disk.skew, 9.5 * std::numbers::pi / 180);
+  EXPECT_DOUBLE_EQ(third.disk.rotation, 180 * std::numbers::pi);
+  EXPECT_EQ(third.gas.ambient_pressure, Gas::pressure_at_altitude(3000));
+}
+
+TEST_F(CmlImport, AsksForSensitivitiesWhereAnIncrementIsGiven) {
+  EXPECT_FALSE(imported().problem.analysis.sensitivities);
+  replace("run.dat", "0.00  0.00  0.00", "0  1e-3  0");
+  EXPECT_TRUE(imported().problem.analysis.sensitivities);
+  replace("run.dat", "1  1  0  1  0", "1  0  0  1  0");
+  EXPECT_THAT(imported().notes, Contains(HasSubstr("sensitivities are left out")));
+}
+
 TEST_F(CmlImport, RefusesByNameAndLine) {
   const auto clean = files;
   const std::array<std::string, 4> faults[] = {
-      {"run.dat", "1  1  1  0", "3  1  1  0", "run.dat:11: a list of 3 radii"},
-      {"run.dat", "1  1  1  0", "1  2  1  0", "a list of 2 speeds"},
-      {"run.dat", "1  1  1  0", "1  1  4  0", "a list of 4 altitudes"},
-      {"run.dat", "0.00  0.00  0.00", "0  1e-3  0", "run.dat:63: the sensitivity to taper angle"},
+      {"run.dat", "1  1  1  0", "3  1  1  0", "run.dat:14: expected the rest of the radii"},
       {"run.dat", "1  1  0  1  0", "1  3  0  1  0", "isolv = 3"},
       {"run.dat", "2  3  1.0E-007", "2  22  1.0E-007", "imodel = 22"},
       {"run.dat", "1.8500E-005", "", "run.dat:22: expected 3 number(s) for p0, al, vis, but found 2"},
