@@ -1,6 +1,8 @@
 
 if(AIRFILM_IO)
   find_package(fmt REQUIRED)
+  airfilm_program(bench_modes modes.cpp)
+  target_link_libraries(bench_modes PRIVATE airfilm::io fmt::fmt)
   airfilm_program(bench_random random.cpp)
   target_link_libraries(bench_random PRIVATE airfilm::validation fmt::fmt)
   airfilm_program(bench_study study.cpp)

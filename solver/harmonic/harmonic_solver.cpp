@@ -17,9 +17,13 @@ constexpr std::complex<double> real_parts{1, 0}, imaginary_parts{0, 1}, no_respo
 /// are tiny from the start, so they keep their relative precision.
 constexpr double lowest_angular_frequency = 1e-3;
 constexpr double impedance_residual = 1e-5;
-constexpr int most_rounds = 25;
+constexpr int most_rounds = 60;
 /// Beyond this damping ratio a root lies among the film's own, where the linear systems are singular.
 constexpr double most_damping = 0.95;
+
+[[noreturn]] void fail_at(double frequency) {
+  throw Error(Fault::no_answer, text("the film's response at ", frequency, " Hz did not converge"));
+}
 
 }  // namespace
 
@@ -56,8 +60,9 @@ std::vector<Impedance> HarmonicSolver::impedance(int c, const Case& problem) {
       queries[slot] = {{0, std::max(two_pi * frequencies[first + slot], lowest_angular_frequency)},
                        {impedance_residual}};
     }
-    respond(c, queries);
+    const std::array<bool, slots> solved = respond(c, queries);
     for (int slot = 0; slot < count; ++slot) {
+      if (!solved[slot]) fail_at(frequencies[first + slot]);
       found.push_back({frequencies[first + slot], measure(c, problem, film_alone, slot, real_parts).stiffness,
                        measure(c, problem, film_alone, slot, imaginary_parts / queries[slot].shift.imag()).stiffness});
     }
@@ -68,7 +73,7 @@ std::vector<Impedance> HarmonicSolver::impedance(int c, const Case& problem) {
 std::vector<Mode> HarmonicSolver::modes(int c, const Case& problem) {
   Wanted wanted = forces_of(problem, 4, false);
   wanted.shear = wanted.shear && problem.slider.thickness > 0;
-  respond(c, {Query{ModeSearch::first_shift, {1e-2}}});
+  if (!respond(c, {Query{ModeSearch::first_shift, {1e-2}}})[0]) fail_at(ModeSearch::first_shift.imag() / two_pi);
   // The forces that follow the gap itself show in each measurement, but belong to the real part alone.
   const Matrix3 direct = measure(c, problem, wanted, 0, no_response).stiffness;
   const auto impedance_in = [&](int slot) {
@@ -85,20 +90,23 @@ std::vector<Mode> HarmonicSolver::modes(int c, const Case& problem) {
 
   const ComplexMatrix3 first = impedance_in(0);
   std::array searches{ModeSearch(problem, 0, first), ModeSearch(problem, 1, first), ModeSearch(problem, 2, first)};
+  std::array<bool, slots> solved{};
   for (int round = 0; !std::ranges::all_of(searches, &ModeSearch::converged); ++round) {
     std::array<Query, slots> queries{};
     for (int slot = 0; slot < slots; ++slot) {
       const ModeSearch& search = searches[slot];
       if (search.converged()) continue;
       if (round == most_rounds || !(search.mode().damping_ratio < most_damping)) {
-        throw Error(Fault::no_answer, text("mode ", slot + 1, " of 3 was not found: it is damped too much to ring; ",
-                                           "analysis.frequencies gives the film's stiffness and damping"));
+        throw Error(Fault::no_answer,
+                    text("mode ", slot + 1, " of 3 was not found: the slider may creep or drift in place of ringing; ",
+                         "analysis.frequencies gives the film's stiffness and damping"));
       }
-      queries[slot] = {search.shift(), {search.tolerance(), round == 0}};
+      queries[slot] = {search.shift(), {search.tolerance(), !solved[slot]}};
     }
-    respond(c, queries);
+    solved = respond(c, queries);
     for (int slot = 0; slot < slots; ++slot) {
-      if (!searches[slot].converged()) searches[slot].take(impedance_in(slot));
+      if (searches[slot].converged()) continue;
+      searches[slot].take(solved[slot] ? std::optional(impedance_in(slot)) : std::nullopt);
     }
   }
   std::vector<Mode> found{searches[0].mode(), searches[1].mode(), searches[2].mode()};
@@ -106,8 +114,8 @@ std::vector<Mode> HarmonicSolver::modes(int c, const Case& problem) {
   return found;
 }
 
-/// Leaves the responses to z, pitch and roll in the slots that have a request.
-void HarmonicSolver::respond(int c, const std::array<Query, slots>& queries) {
+/// Leaves the responses to z, pitch and roll in the slots that have a request, and returns which have met it.
+auto HarmonicSolver::respond(int c, const std::array<Query, slots>& queries) -> std::array<bool, slots> {
   std::vector<Shift<Complex<float>>> shifts;
   std::vector<int> changed;
   std::vector<Request> requests;
@@ -122,12 +130,11 @@ void HarmonicSolver::respond(int c, const std::array<Query, slots>& queries) {
   storage_.add(shifts_.data(), steady_, {linear_.matrices(), linear_.rhs()});
   linear_.prepare(changed);
   const std::vector<Standing> standings = linear_.solve(film_.unknowns().of(responses_), requests);
+  std::array<bool, slots> solved{true, true, true};
   for (std::size_t side = 0; side < requests.size(); ++side) {
-    if (changed[side / 3] != 0 && !(standings[side].residual <= requests[side].tolerance)) {
-      throw Error(Fault::no_answer, text("the film's response at ", queries[side / 3].shift.imag() / two_pi,
-                                         " Hz did not converge: its residual is ", standings[side].residual));
-    }
+    solved[side / 3] = solved[side / 3] && standings[side].residual <= requests[side].tolerance;
   }
+  return solved;
 }
 
 /// The loads with responses that are these multiples of the real and imaginary parts of those in a slot.

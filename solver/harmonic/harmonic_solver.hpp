@@ -38,7 +38,7 @@ class HarmonicSolver {
 
   std::vector<Impedance> impedance(int c, const Case& problem);
   std::vector<Mode> modes(int c, const Case& problem);
-  void respond(int c, const std::array<Query, slots>& queries);
+  std::array<bool, slots> respond(int c, const std::array<Query, slots>& queries);
   Loads measure(int c, const Case& problem, const Wanted& wanted, int slot, std::complex<double> weights);
 
   Executor& executor_;

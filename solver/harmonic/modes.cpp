@@ -14,7 +14,7 @@ using Triple = std::array<Number, 3>;
 
 /// The last move of a converged root. The error that it leaves is about ten times smaller.
 constexpr double root_tolerance = 3e-4;
-constexpr double tightest_residual = 1e-5;
+constexpr double tightest_residual = 1e-5, loosest_residual = 1e-3;
 
 ComplexMatrix3 with_suspension(ComplexMatrix3 impedance, const Case& problem, Number s) {
   const Suspension spring = problem.suspension.value_or(Suspension{});
@@ -50,47 +50,43 @@ Triple eigenvector(ComplexMatrix3 a, Number eigenvalue) {
 
 }  // namespace
 
-ModeSearch::ModeSearch(const Case& problem, int rank, const ComplexMatrix3& first) : problem_(problem), rank_(rank) {
-  move(with_suspension(first, problem, 0), {});
+ModeSearch::ModeSearch(const Case& problem, int rank, const ComplexMatrix3& first)
+    : problem_(problem), rank_(rank), root_(frozen_root(with_suspension(first, problem, 0))) {}
+
+double ModeSearch::tolerance() const {
+  return std::clamp(0.02 * change_ * change_, tightest_residual, loosest_residual);
 }
 
-double ModeSearch::tolerance() const { return std::clamp(0.02 * change_ * change_, tightest_residual, 1e-3); }
-
-void ModeSearch::take(const ComplexMatrix3& impedance) {
-  const ComplexMatrix3 total = with_suspension(impedance, problem_, root_);
-  const bool precise = tolerance() == tightest_residual;
-  // Two values that lie closer than their own errors give no slope.
-  const Number per_step = change_ > root_tolerance ? 1.0 / (root_ * root_ - last_root_ * last_root_) : 0.0;
-  ComplexMatrix3 slope;
-  for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column) {
-      slope[row][column] = (total[row][column] - last_impedance_[row][column]) * per_step;
-    }
-  }
-  move(total, slope);
-  converged_ = precise && change_ <= root_tolerance;
+void ModeSearch::take(const std::optional<ComplexMatrix3>& impedance) {
+  const Trial trial{root_, impedance ? frozen_root(with_suspension(*impedance, problem_, root_)) - root_ : INFINITY};
+  const Trial earlier = best_.value_or(trial);
+  // Trials that lie closer than their own errors tell neither the slope nor which is better.
+  const bool apart = best_ && change_ > root_tolerance;
+  const bool helps = !apart || std::abs(trial.miss) < std::abs(earlier.miss);
+  const Trial from = helps ? trial : earlier;
+  Number step = apart && impedance ? from.miss * (earlier.at - trial.at) / (trial.miss - earlier.miss) : from.miss;
+  converged_ = helps && tolerance() == tightest_residual && std::abs(step) <= root_tolerance * std::abs(from.at);
+  const double longest = std::min(0.5, apart ? (helps ? 2 : 0.4) * change_ : 1) * std::abs(from.at);
+  if (std::abs(step) > longest) step *= longest / std::abs(step);
+  best_ = from;
+  root_ = from.at + step;
+  change_ = std::abs(step) / std::abs(from.at);
 }
 
-void ModeSearch::move(const ComplexMatrix3& impedance, const ComplexMatrix3& slope) {
-  // The model is (M + slope) s² + impedance - slope root² = 0, so -s² is an eigenvalue of `rates`.
+Number ModeSearch::frozen_root(const ComplexMatrix3& impedance) {
   const Matrix3 mass = mass_matrix(problem_);
-  ComplexMatrix3 inertia = slope;
-  for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column) inertia[row][column] += mass[row][column];
-  }
-  ComplexMatrix3 rates;
-  for (int column = 0; column < 3; ++column) {
-    Triple spring;
-    for (int row = 0; row < 3; ++row) spring[row] = impedance[row][column] - slope[row][column] * root_ * root_;
-    const Triple rate = solve(inertia, spring);
-    for (int row = 0; row < 3; ++row) rates[row][column] = rate[row];
+  ComplexMatrix3 rates{};  // M⁻¹ Z, whose eigenvalues are -s².
+  for (int k = 0; k < 3; ++k) {
+    Vector3 unit{};
+    unit.at(k) = 1;
+    const Vector3 response = solve(mass, unit);
+    for (int row = 0; row < 3; ++row) {
+      for (int column = 0; column < 3; ++column) rates[row][column] += response[row] * impedance[k][column];
+    }
   }
   const Number square = eigenvalues(rates)[rank_];
   shape_ = eigenvector(rates, square);
-  last_impedance_ = impedance;
-  last_root_ = root_;
-  root_ = Number(0, 1) * std::sqrt(square);
-  change_ = std::abs(root_ - last_root_) / std::abs(root_);
+  return Number(0, 1) * std::sqrt(square);
 }
 
 Mode ModeSearch::mode() const {

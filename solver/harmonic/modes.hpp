@@ -5,7 +5,7 @@
 
 #include <array>
 #include <complex>
-#include <vector>
+#include <optional>
 
 #include "airfilm/case.hpp"
 #include "airfilm/result.hpp"
@@ -14,8 +14,11 @@ namespace airfilm {
 
 using ComplexMatrix3 = std::array<std::array<std::complex<double>, 3>, 3>;
 
-/// Follows one root by the secant method: it takes the impedance as linear in s² through its last two values, and
-/// moves to the root of that model which has its `rank` by frequency. So no two searches end on the same mode.
+/// Follows one root. With the impedance frozen at its value at s, the slider has three modes; the search wants the s
+/// that equals the one of its `rank` by frequency, so no two searches end on the same root.
+///
+/// It takes secant steps, and shortens those that do not help: gas that crosses the slider in a time T adds terms in
+/// exp(-s T) to the impedance, which grow fast as the damping does.
 class ModeSearch {
  public:
   /// The impedance at this frequency starts all three searches. It is that of trapped gas, which every film has, even
@@ -28,20 +31,27 @@ class ModeSearch {
   /// Where the impedance is wanted next, and to what residual.
   std::complex<double> shift() const { return root_; }
   double tolerance() const;
-  void take(const ComplexMatrix3& impedance);
+  /// Takes the impedance at `shift`, or the news that it could not be found.
+  void take(const std::optional<ComplexMatrix3>& impedance);
 
   bool converged() const { return converged_; }
   Mode mode() const;
 
  private:
-  void move(const ComplexMatrix3& impedance, const ComplexMatrix3& slope);
+  /// A value of s, and how far from it the frozen root lies.
+  struct Trial {
+    std::complex<double> at, miss;
+  };
+
+  /// Also sets the shape.
+  std::complex<double> frozen_root(const ComplexMatrix3& impedance);
 
   const Case& problem_;
   int rank_;
-  std::complex<double> root_ = first_shift, last_root_;
-  ComplexMatrix3 last_impedance_{};
   std::array<std::complex<double>, 3> shape_{};
-  double change_ = 1;  ///< Of the root by the last move, relative to it.
+  std::complex<double> root_;
+  std::optional<Trial> best_;
+  double change_ = 1;  ///< From the best trial to `root_`, relative to that.
   bool converged_ = false;
 };
 

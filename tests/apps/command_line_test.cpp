@@ -3,11 +3,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "airfilm/case_file.hpp"
-#include "airfilm/result_file.hpp"
+#include "airfilm/solver.hpp"
+#include "airfilm/transient_file.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace airfilm {
@@ -186,6 +189,121 @@ TEST_F(CommandLine, ACmlFolderAndItsImportGiveOneAnswer) {
   folder.write("cml/run.dat", "*** Heater ***\n" + contents(folder / "cml/run.dat"));
   EXPECT_THAT(airfilm("run cml"), Exits(2, "unknown block 'Heater'"));
   EXPECT_THAT(airfilm("import cml -o cml.yaml --skip-unknown"), Exits(0, "left out the unknown block"));
+}
+
+TEST_F(CommandLine, ImpedanceAndModesArePrintedStoredAndCompared) {
+  folder.write("struck.yaml", contents("tests/io/data/struck.yaml"));
+  const std::string run =
+      "run struck.yaml --set transient=null --set 'analysis={frequencies: [1 kHz, 50 kHz], modes: true}' ";
+  const Json json = Json::parse(airfilm(run + "-o a.h5 --json").out);
+  const Result stored = read_result(folder / "a.h5").result;
+  EXPECT_EQ(json["impedance"][1], Json({{"frequency", 5e4},
+                                        {"stiffness", stored.impedance.at(1).stiffness},
+                                        {"damping", stored.impedance.at(1).damping}}));
+  const Mode& mode = stored.modes.at(2);
+  EXPECT_EQ(json["modes"][2], Json({{"frequency", mode.frequency},
+                                    {"damping_ratio", mode.damping_ratio},
+                                    {"stable", true},
+                                    {"shape", {{"real", mode.shape_real}, {"imag", mode.shape_imag}}}}));
+  EXPECT_THAT(airfilm(run + "-o b.h5 --set 'suspension.roll_damping=1e-10 N*m*s/rad'"), Prints("Modes"));
+  EXPECT_THAT(airfilm("compare a.h5 b.h5"), Exits(1, "modes.0.damping_ratio"));
+}
+
+class TransientCommandLine : public CommandLine {
+ protected:
+  void SetUp() override { folder.write("struck.yaml", contents("tests/io/data/struck.yaml")); }
+
+  /// Starts a run, and sends it the signal once its file holds more than `samples`. Returns its wait status.
+  int stopped(const std::string& arguments, int signal, std::size_t samples) const {
+    const std::string command = "cd '" + folder / "" + "' && exec '" AIRFILM_PROGRAM "' " + arguments + " >log 2>&1";
+    const pid_t child = ::fork();
+    if (child == 0) ::_exit(::execl("/bin/sh", "sh", "-c", command.c_str(), nullptr));
+    const auto far_enough = [&] {
+      return std::filesystem::exists(folder / "b.h5") && TransientReader(folder / "b.h5").sample_count() > samples;
+    };
+    int status = 0;
+    while (!far_enough()) {
+      if (::waitpid(child, &status, WNOHANG) == child) return status;
+      ::usleep(5000);
+    }
+    ::kill(child, signal);
+    ::waitpid(child, &status, 0);
+    return status;
+  }
+};
+
+TEST_F(TransientCommandLine, RunVerifyAndCompare) {
+  const Ran ran = airfilm("run struck.yaml -o a.h5 --json");
+  ASSERT_EQ(ran.status, 0) << ran;
+  const Json json = Json::parse(ran.out);
+  const TransientReader stored(folder / "a.h5");
+  EXPECT_EQ(json["converged"], true);
+  EXPECT_EQ(json["transient"]["last"]["step"], stored.sample_count() - 1);
+  EXPECT_EQ(json["transient"]["lowest"]["min_gap"]["height"], std::ranges::min(stored.history("min_gap")));
+  EXPECT_THAT(airfilm("verify a.h5"), Prints("its step at 100 us holds"));
+  EXPECT_THAT(airfilm("run struck.yaml -o a.h5 --resume"), Exits(0, "holds the whole run already"));
+
+  EXPECT_THAT(airfilm("run struck.yaml -o b.h5 --set transient.tolerance=1e-3"), Prints("finished at 100 us"));
+  EXPECT_THAT(airfilm("compare a.h5 b.h5"), Prints("agree"));
+  EXPECT_THAT(airfilm("run struck.yaml -o b.h5 --set 'transient.impulse.z=-2 nN*s'"), Prints("finished"));
+  EXPECT_THAT(airfilm("compare a.h5 b.h5"), Exits(1, "transient.min_gap"));
+  EXPECT_THAT(airfilm("run struck.yaml -o b.h5 --set transient=null"), Prints("Forces"));
+  EXPECT_THAT(airfilm("compare a.h5 b.h5"), Exits(1, "differ in transient"));
+}
+
+TEST_F(TransientCommandLine, VerifyFailsOnAStepOfAnotherGas) {
+  StoredResult start{read_case(folder / "struck.yaml")};
+  Solver solver(Device::cpu());
+  start.result = solver.solve(start.problem);
+  start.maps = solver.maps();
+  Case other = start.problem;
+  other.gas.viscosity *= 1.01;
+  other.transient->snapshots.clear();
+  TransientSolver run(other, start.result, start.maps, Device::cpu());
+  TransientWriter writer(folder / "a.h5");
+  for (writer.begin(start, run); !run.finished(); writer.record(run)) run.advance();
+  writer.end(run, {Ending::Status::finished});
+  EXPECT_THAT(airfilm("verify a.h5"), Exits(1, "its step at 100 us fails the check"));
+}
+
+TEST_F(TransientCommandLine, CtrlCAndKillThenResumeGiveTheUnbrokenRun) {
+  const std::string run =
+      "run struck.yaml --backend cpu --threads 1 --set 'transient.duration=8 ms' "
+      "--set 'transient.waves=[{amplitude: 5 nm, wavelength: 0.2 mm}]' --checkpoint-seconds 0.02 -o ";
+  EXPECT_THAT(airfilm(run + "a.h5"), Prints("finished"));
+  const int interrupted = stopped(run + "b.h5", SIGINT, 1);
+  ASSERT_TRUE(WIFEXITED(interrupted) && WEXITSTATUS(interrupted) == 1) << contents(folder / "log");
+  EXPECT_THAT(contents(folder / "log"), HasSubstr("--resume goes on"));
+  EXPECT_EQ(TransientReader(folder / "b.h5").ending().status, Ending::Status::interrupted);
+  EXPECT_THAT(airfilm(run + "b.h5"), Exits(2, "add --resume"));
+  EXPECT_THAT(airfilm(run + "b.h5 --resume --set 'suspension.load=1.1 gf'"), Exits(2, "another case"));
+
+  const int killed = stopped(run + "b.h5 --resume", SIGKILL, TransientReader(folder / "b.h5").sample_count());
+  ASSERT_TRUE(WIFSIGNALED(killed)) << contents(folder / "log");
+  EXPECT_THAT(airfilm("verify b.h5"), Prints("holds"));
+  EXPECT_THAT(airfilm(run + "b.h5 --resume"), Exits(0, "going on from step"));
+  EXPECT_THAT(airfilm("compare a.h5 b.h5 --tolerance 0"), Prints("agree"));
+}
+
+TEST_F(TransientCommandLine, ACrashTellsItsTimeAndPlaceAndKeepsTheHistory) {
+  const Ran ran = airfilm(
+      "run struck.yaml -o a.h5 --json "
+      "--set 'transient.bumps=[{height: 2 um, distance: 0.3 mm, length: 0.4 mm}]'");
+  EXPECT_THAT(ran, Exits(1, "crashed into the disk at "));
+  const Json json = Json::parse(ran.out);
+  const TransientReader stored(folder / "a.h5");
+  const Crash crash = stored.ending().crash.value();
+  EXPECT_EQ(json["converged"], false);
+  EXPECT_EQ(json["transient"]["crash"], Json({{"time", crash.time}, {"x", crash.at.x}, {"y", crash.at.y}}));
+  EXPECT_EQ(stored.history("time").back(), crash.time);
+  EXPECT_GT(stored.sample_count(), 10);
+  EXPECT_THAT(airfilm("verify a.h5"), Prints("holds"));
+}
+
+TEST_F(TransientCommandLine, AFullDiskLeavesARunThatResumes) {
+  const std::string run = "run struck.yaml --set 'transient.step=20 ns' --set 'grid.nodes=[9, 5]' -o a.h5";
+  EXPECT_THAT(airfilm(run, "ulimit -f 4000 &&"), Exits(3, "make room"));
+  EXPECT_THAT(airfilm(run + " --resume"), Exits(0, "going on from step"));
 }
 
 TEST_F(CommandLine, DescribesItself) {

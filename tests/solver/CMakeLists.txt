@@ -4,3 +4,4 @@ set_source_files_properties(shape/shape_test.cpp PROPERTIES COMPILE_OPTIONS -ffp
 airfilm_test(studies_test SOURCES studies/study_test.cpp studies/sensitivities_test.cpp LINK airfilm::solver)
 airfilm_test(linear_test SOURCES linear/linear_solver_test.cpp LINK airfilm::solver)
 airfilm_test(film_solver_test SOURCES dynamics/film_solver_test.cpp LINK airfilm::solver)
+airfilm_test(harmonic_test SOURCES harmonic/harmonic_test.cpp LINK airfilm::solver)

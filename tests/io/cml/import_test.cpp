@@ -301,5 +301,90 @@ TEST_F(CmlImport, SurvivesSeededGarbling) {
   EXPECT_GT(refused, 500);
 }
 
+class CmlDynamics : public CmlImport {
+ protected:
+  CmlDynamics() {
+    files.erase("run.dat");
+    files[def] = test::contents("tests/io/cml/dynamics.def");
+  }
+
+  const std::string def = "Dynamics.def";
+};
+
+TEST_F(CmlDynamics, ReadsEverySettingThatActs) {
+  const auto [problem, notes] = imported();
+  const Slider& slider = problem.slider;
+  EXPECT_THAT((std::array{slider.mass, slider.pitch_inertia, slider.roll_inertia}),
+              ElementsAre(4.5e-7, 3.1e-14, 1.4e-14));
+  EXPECT_EQ(slider.mass_center, (Point{405e-6, 309e-6}));
+  EXPECT_EQ(problem.suspension,
+            (Suspension{0.014715, Point{495e-6, 300e-6}, 0, 0, 4e-5, 5e-5, 2e-3, -1e-3, 12, 2e-3, 3e-11, 6e-11}));
+  constexpr double rpm = std::numbers::pi / 30;
+  EXPECT_EQ(problem.disk, (Disk{0, 7200 * rpm, 0.021, -4.5 * (std::numbers::pi / 180)}));
+  EXPECT_THAT((std::array{problem.gas.ambient_pressure, problem.gas.mean_free_path, problem.gas.viscosity}),
+              ElementsAre(9.9e4, 6.6e-8, 1.85e-5));
+  EXPECT_EQ(problem.gas.rarefaction, Rarefaction::second_order);
+  EXPECT_EQ(problem.grid.nodes, (std::array{50, 34}));
+  EXPECT_EQ(problem.forces,
+            (Forces{{Shear::Model::cmlair},
+                    Intermolecular{2e-19, 0},
+                    0.25,
+                    Contact{Contact::Model::greenwood_williamson, 7e-10, 6e12, 3e-8, 8e10, 2e9, 0.27, 0.4}}));
+  // The mass centre rises at -1 mm/s + 2 rad/s × 495 um - 10 rad/s × 9 um.
+  EXPECT_EQ(problem.transient,
+            (Transient{.duration = 2e-5,
+                       .step = 5e-8,
+                       .start = Attitude{3e-8, 1.4e-4, 2e-6},
+                       .velocity = {-1e-4, 2, 10},
+                       .shocks = {{{-0.003, 1e-7, -2e-7}, 2e-6, 6e-6}},
+                       .flutter = Flutter{4e-8, 800, 1e-6, 9e-6},
+                       .disk = {.rotation = {{0, 7200 * rpm}, {1e-5, 6000 * rpm}, {3e-5, 3000 * rpm}}}}));
+
+  replace(def, "0.11  0", "0.11  3000");
+  replace(def, "0.55  0", "0.55  0.02");
+  replace(def, "\n", "\r\n");
+  const auto [high, more] = imported();
+  EXPECT_EQ(high.gas.ambient_pressure, Gas::pressure_at_altitude(3000));
+  EXPECT_THAT(more, Contains(HasSubstr("yf0 is taken as a share of xl")));
+}
+
+TEST_F(CmlDynamics, RefusesByNameWhatItCannotReproduce) {
+  const std::string clean = files[def];
+  const std::array<std::string, 3> changes[] = {
+      {"beta\n0", "beta\n2", "a finite-element suspension (isusp = 2)"},
+      {"beta\n0", "beta\n1", "a modal suspension"},
+      {"0.033  0  0", "0.033  0.1  0", "dact"},
+      {"0.033  0  0", "0.033  0  5", "vact"},
+      {"nfy\n0", "nfy\n1", "track profile (ims"},
+      {"nasper\n0  0  0", "nasper\n1  0  0", "nwave"},
+      {"nasper\n0  0  0", "nasper\n0  1  0", "nzone"},
+      {"nasper\n0  0  0", "nasper\n0  0  1", "nasper"},
+      {"nsasper\n0  0", "nsasper\n1  0", "nswave"},
+      {"nsasper\n0  0", "nsasper\n0  2", "nsasper"},
+      {"nap\n0", "nap\n3", "a seek"},
+      {"tend\n1", "tend\n2", "a shock from a table"},
+      {"0.031  5e-9", "0.031  2e-9", "glide height"},
+      {"idisc\n2", "idisc\n8", "iqpo = 8"},
+      {"9e-4  0.666667", "9e-4  0.8", "that of rail.dat is 900 x 600 um"},
+      {"********** End", "*** Heater ***\npower\n1\n********** End", "unknown block 'Heater'"}};
+  for (const auto& [from, to, words] : changes) {
+    files[def] = clean;
+    replace(def, from, to);
+    expect_refusal(words);
+  }
+  for (std::size_t end = 0; end < clean.rfind("\n**"); end = clean.find('\n', end + 1)) {
+    files[def] = clean.substr(0, end);
+    expect_refusal(def + ":");
+  }
+}
+
+TEST_F(CmlDynamics, BesideRunDatItHasToBeNamed) {
+  files["run.dat"] = test::contents("tests/io/cml/walled/run.dat");
+  const auto [problem, notes] = imported();
+  EXPECT_FALSE(problem.transient);
+  EXPECT_THAT(notes, Contains(HasSubstr("dynamics.def")));
+  EXPECT_TRUE(import_folder(folder / def).file.stated.transient);
+}
+
 }  // namespace
 }  // namespace airfilm::cml
