@@ -112,8 +112,8 @@ TEST_P(TransientFile, ARunThatDiesGoesOnFromItsLastCheckpointToTheSameBits) {
   EXPECT_THAT(folder.names(), ElementsAre("run.h5"));
 }
 
-// The file is a run of struck.yaml at a tolerance of 1e-5, stopped by Ctrl-C. A change to what a checkpoint holds needs
-// a new format version.
+// A change to what a checkpoint holds needs a new format version. The file is from this run, stopped by Ctrl-C:
+//   airfilm run tests/io/data/struck.yaml --set transient.tolerance=1e-5 -o tests/io/data/checkpoint-format-1.h5
 TEST(TransientFormat1, ACheckpointStillResumes) {
   const test::Scratch folder;
   const std::string path = folder.write("run.h5", contents("tests/io/data/checkpoint-format-1.h5"));
