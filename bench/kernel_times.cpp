@@ -1,11 +1,14 @@
 #include "bench/kernel_times.hpp"
 
-#if AIRFILM_CUDA
-#include <cupti.h>
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+
+#if AIRFILM_CUDA
+#include <cupti.h>
+#include <cxxabi.h>
+
 #include <cstdlib>
 #include <memory>
 #include <regex>
@@ -71,5 +74,24 @@ std::vector<KernelRun> time_kernels(const std::function<void()>& work) {
 #else
 std::vector<KernelRun> time_kernels(const std::function<void()>& /*work*/) { return {}; }
 #endif
+
+void print_kernels(const std::vector<KernelRun>& runs, std::size_t rows) {
+  std::map<std::string, std::pair<double, int>> by_name;
+  double busy = 0;
+  for (const KernelRun& run : runs) {
+    by_name[run.name].first += run.seconds;
+    ++by_name[run.name].second;
+    busy += run.seconds;
+  }
+  const KernelRun longest = std::ranges::max(runs, {}, &KernelRun::seconds);
+  fmt::print("  {} kernels, busy {:.3f} ms; the longest is {:.3f} ms: {}\n", runs.size(), 1e3 * busy,
+             1e3 * longest.seconds, longest.name);
+  std::vector<std::pair<std::string, std::pair<double, int>>> sorted(by_name.begin(), by_name.end());
+  std::ranges::sort(sorted, std::greater{}, [](const auto& row) { return row.second; });
+  sorted.resize(std::min(rows, sorted.size()));
+  for (const auto& [name, sum] : sorted) {
+    fmt::print("  {:9.1f} us {:5} x {:8.1f}  {}\n", 1e6 * sum.first, sum.second, 1e6 * sum.first / sum.second, name);
+  }
+}
 
 }  // namespace airfilm::bench

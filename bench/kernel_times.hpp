@@ -14,4 +14,7 @@ struct KernelRun {
 /// Every kernel that `work` runs on the GPU, graphs included, as CUPTI times it.
 std::vector<KernelRun> time_kernels(const std::function<void()>& work);
 
+/// Prints the totals, and the `rows` kernels that took most time.
+void print_kernels(const std::vector<KernelRun>& runs, std::size_t rows);
+
 }  // namespace airfilm::bench

@@ -44,12 +44,15 @@ Past::Weights Past::best_extrapolation(double time, const Slider& slider) const 
 Past::Moment Past::combine(const Weights& weights) const {
   Moment sum;
   for (int back = 0; back < size(); ++back) {
-    const auto& [time, attitude, force] = (*this)[back];
+    const auto& [time, attitude, force, shear] = (*this)[back];
     sum.time += weights[back] * time;
     sum.attitude.height += weights[back] * attitude.height;
     sum.attitude.pitch += weights[back] * attitude.pitch;
     sum.attitude.roll += weights[back] * attitude.roll;
-    for (int k = 0; k < 3; ++k) sum.force[k] += weights[back] * force[k];
+    for (int k = 0; k < 3; ++k) {
+      sum.force[k] += weights[back] * force[k];
+      sum.shear[k] += weights[back] * shear[k];
+    }
   }
   return sum;
 }

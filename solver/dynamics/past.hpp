@@ -19,6 +19,7 @@ class Past {
     double time = 0;
     Attitude attitude;
     Vector3 force{};  ///< All that the film and the disk do to the slider.
+    Vector3 shear{};  ///< The part of that which is shear.
   };
 
   int size() const { return static_cast<int>(std::min<std::uint64_t>(count_, depth)); }

@@ -128,6 +128,7 @@ bool UnsteadyFilm::solve_step(double end, const Coupling* coupling, const Progre
     if (coupling != nullptr) {
       const Past::Moment guess = past_.combine(weights);
       attitude_ = guess.attitude;
+      shear_ = guess.shear;
       move = body_move(*coupling, guess.force);
       set_attitude(moved(attitude_, move, problem_));
     }
@@ -153,7 +154,7 @@ void UnsteadyFilm::begin_step(const Past::Weights& weights, const Vector3& move)
 
 void UnsteadyFilm::accept() {
   if (shift_ == 0) past_ = {};
-  past_.add({end_, attitude_, loads_.total});
+  past_.add({end_, attitude_, loads_.total, shear_});
   for_each(executor_, stage_.mesh.extent(), KeepStep{history(), past_.slot(0), past_.slot(0, 2)});
 }
 
@@ -179,15 +180,18 @@ const Residual& UnsteadyFilm::observe(bool with_loads) {
   stage_.film.find_flows();
   if (shift_ != 0) storage_.share();
   balance();
-  if (with_loads) measure(1, false);
+  if (with_loads) measure(forces_of(problem_, 1, false));
   executor_.synchronize();
-  if (with_loads) loads_ = stage_.meter.loads(0, problem_);
+  if (with_loads) {
+    loads_ = stage_.meter.loads(0, problem_);
+    shear_ = generalised(loads_.shear);
+  }
   effort_.residual = residual_[0].largest;
   return residual_[0];
 }
 
-void UnsteadyFilm::measure(int sides, bool for_balance) {
-  wanted_[0] = forces_of(problem_, sides, for_balance);
+void UnsteadyFilm::measure(const Wanted& wanted) {
+  wanted_[0] = wanted;
   stage_.meter.measure(wanted_);
 }
 
@@ -213,11 +217,14 @@ void UnsteadyFilm::renew() {
 }
 
 /// Solves for Newton's correction and for the responses to the attitude, as asked, and finds their loads.
-const std::vector<Standing>& UnsteadyFilm::respond(Request correction, Request attitude, bool for_balance) {
+const std::vector<Standing>& UnsteadyFilm::respond(Request correction, Request attitude, bool coupled) {
   requests_ = {correction, attitude, attitude, attitude};
   const std::vector<Standing>& standings =
       stage_.linear.solve(stage_.film.unknowns().of(stage_.film.responses()), requests_);
-  measure(attitude.tolerance < 0 ? 1 : 4, for_balance);
+  const int sides = attitude.tolerance < 0 ? 1 : 4;
+  Wanted wanted = coupled ? forces_of(problem_, sides, true) : Wanted{sides};
+  wanted.shear = false;
+  measure(wanted);
   executor_.synchronize();
   loads_ = stage_.meter.loads(0, problem_);
   if (attitude.tolerance >= 0) upkeep_.stiffness = loads_.film_stiffness;
@@ -255,7 +262,7 @@ bool UnsteadyFilm::iterate(const Coupling* coupling, const Progress& progress) {
     const double enough = std::max(KNOB("TENOUGH", 0.5) * settings.tolerance / error, residual.largest);
     const Request correction{adi ? 1e-5 : std::min(enough, KNOB("TLEAST", 0.02))};
     const Request attitude = renews && coupling != nullptr ? Request{adi ? 1e-4 : 0.02, false} : Request{};
-    const Standing standing = respond(correction, attitude, true)[0];
+    const Standing standing = respond(correction, attitude, coupling != nullptr)[0];
     ++effort_.iterations;
     effort_.cycles += standing.iterations;
     cost += iteration_cost + standing.iterations;
@@ -265,7 +272,7 @@ bool UnsteadyFilm::iterate(const Coupling* coupling, const Progress& progress) {
     double change = loads_.largest_change;
     if (coupling != nullptr) {
       Vector3 force = loads_.total;
-      for (int k = 0; k < 3; ++k) force[k] += loads_.correction[k];
+      for (int k = 0; k < 3; ++k) force[k] += loads_.correction[k] + shear_[k];
       steps_[0].attitude = body_move(*coupling, force);
       set_attitude(moved(attitude_, steps_[0].attitude, problem_));
     }
@@ -309,7 +316,7 @@ const Matrix3& UnsteadyFilm::find_stiffness() {
   const Request request{problem_.solver.method == SolverSettings::Method::adi ? 1e-6 : 1e-5, false};
   const Loads solved = loads_;
   make_attitude_sources();
-  const std::vector<Standing>& standings = respond({}, request, true);
+  const std::vector<Standing>& standings = respond({}, request, false);
   loads_ = solved;
   for (int side = 1; side < 4; ++side) {
     if (standings[side].residual <= request.tolerance) continue;

@@ -86,8 +86,8 @@ class UnsteadyFilm {
   void make_attitude_sources();
   void renew();
   bool is_stale() const;
-  const std::vector<Standing>& respond(Request correction, Request attitude, bool for_balance);
-  void measure(int sides, bool for_balance);
+  const std::vector<Standing>& respond(Request correction, Request attitude, bool coupled);
+  void measure(const Wanted& wanted);
   Vector3 body_move(const Coupling& coupling, const Vector3& force) const;
 
   Executor& executor_;
@@ -117,6 +117,7 @@ class UnsteadyFilm {
   Past past_;
   Upkeep upkeep_;
   Loads loads_;
+  Vector3 shear_{};  ///< As last predicted or measured. It is small, and dear to integrate.
   Effort effort_;
 };
 

@@ -6,7 +6,8 @@
 // face also carries a share of what the half cell upwind of it stores (the complete-flux
 // scheme). In effect that share moves to the equation of the node downwind, and the stencil keeps its five points.
 
-#include <cmath>
+#include <bit>
+#include <cstdint>
 
 #include "solver/film/balance.hpp"
 
@@ -97,12 +98,26 @@ struct ShareStorage : StorageView {
 
   AIRFILM_HD static bool skips(int /*c*/) { return false; }
 
-  /// coth(Pe/2) - 2/Pe, with Pe limited to ±40 as in the flux.
+  /// coth(Pe/2) - 2/Pe, with Pe limited to ±40 as in the flux. It has no call or branch, so that it vectorises.
   AIRFILM_HD static float share(double from_low, double from_high) {
-    constexpr double exp_40 = 2.3538526683702e17;
-    const auto tanh = static_cast<float>((from_low - from_high) / larger(from_low + from_high, 1e-300));
-    if (std::abs(tanh) < 0.1F) return tanh * (1.0F / 3 + tanh * tanh * (4.0F / 45));
-    return 1 / tanh - 2 / std::log(static_cast<float>(larger(smaller(from_low / from_high, exp_40), 1 / exp_40)));
+    constexpr double exp_minus_40 = 4.248354255291589e-18;
+    constexpr std::int32_t root_half = 0x3f3504f3, mantissa = 0x7fffff;  // The bits of √½, and a mask.
+    const double most = larger(equation_scale * larger(from_low, from_high), 1e-18);
+    const double least = larger(equation_scale * smaller(from_low, from_high), exp_minus_40 * most);
+    const float tanh = static_cast<float>(most - least) / static_cast<float>(most + least);
+
+    // exp |Pe| = 2^octaves (1 + z) / (1 - z) with |z| < 0.172, and atanh z = z (1 + z² series).
+    const std::int32_t bits =
+        std::bit_cast<std::int32_t>(static_cast<float>(most) / static_cast<float>(least)) - root_half;
+    const auto octaves = static_cast<float>(bits >> 23);
+    const auto rest = std::bit_cast<float>((bits & mantissa) + root_half);
+    const float beyond = (rest - 1) / (rest + 1);
+    const float z = octaves == 0 ? tanh : beyond;
+    const float series = 1.0F / 3 + z * z * (1.0F / 5 + z * z * (1.0F / 7 + z * z * (1.0F / 9)));
+    const float growth = 1 + z * z * series;
+    const float half_peclet = 0.34657359F * octaves + z * growth;
+    const float size = (octaves == 0 ? z * series : half_peclet - tanh) / (octaves == 0 ? growth : half_peclet * tanh);
+    return from_low >= from_high ? (from_low > 0 ? size : 0.0F) : -size;
   }
 
   /// A wave that runs with the disk is stored through the two axes in proportion to the squares of the velocity's

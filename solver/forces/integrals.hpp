@@ -228,11 +228,17 @@ struct IntegrateSurfaceForces : Integral<Totals<9>> {
   AIRFILM_HD Totals<9> operator()(int i, int j, int plane) const {
     const int c = plane / surface_force_count;
     const float* samples = samples_of(i, j, c);
-    const int points = samples != nullptr ? samples_per_side : 1;
-    const double area = axes.spacing(0, i, c) * axes.spacing(1, j, c) / (points * points);
     const double corner[2][2] = {{smooth_gap(i, j, c), smooth_gap(i + 1, j, c)},
                                  {smooth_gap(i, j + 1, c), smooth_gap(i + 1, j + 1, c)}};
     Totals<9> totals{};
+    if (plane % surface_force_count == contact_force) {  // Most cells are out of its reach.
+      float shallowest = samples != nullptr ? samples[0] : cell_recess(i, j, c);
+      for (int k = 1; samples != nullptr && k < samples_per_cell; ++k) shallowest = smaller(shallowest, samples[k]);
+      const double least = smaller(smaller(corner[0][0], corner[0][1]), smaller(corner[1][0], corner[1][1]));
+      if ((least + shallowest) * laws[c].surface.per_roughness > SurfaceLaws::contact_reach) return totals;
+    }
+    const int points = samples != nullptr ? samples_per_side : 1;
+    const double area = axes.spacing(0, i, c) * axes.spacing(1, j, c) / (points * points);
     for (int k = 0; k < points * points; ++k) {
       const int row = k / samples_per_side;
       const double a = (k % samples_per_side + 0.5) / points;

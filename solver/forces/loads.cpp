@@ -16,8 +16,6 @@ Force with_in_plane(Force force, double x, double y, double thickness) {
   return {force.normal, x, y, force.pitch_moment + thickness * x, force.roll_moment + thickness * y};
 }
 
-Vector3 generalised(const Force& force) { return {force.normal, -force.pitch_moment, -force.roll_moment}; }
-
 void add(Vector3& sum, const Force& force) {
   for (int k = 0; k < 3; ++k) sum[k] += generalised(force)[k];
 }

@@ -27,6 +27,9 @@ struct Loads {
   std::map<std::string, Force> by_name() const;
 };
 
+/// The forces that do work on z, pitch and roll.
+inline Vector3 generalised(const Force& force) { return {force.normal, -force.pitch_moment, -force.roll_moment}; }
+
 /// The names of the surface forces, by SurfaceForce.
 inline constexpr std::array<const char*, surface_force_count> surface_force_names{"intermolecular", "electrostatic",
                                                                                   "contact"};
