@@ -1,7 +1,9 @@
 import json
+import os
 import signal
 import subprocess
 import sys
+import threading
 
 import h5py
 import numpy as np
@@ -56,3 +58,31 @@ def test_the_command_has_its_exit_statuses_and_stops_on_ctrl_c(configs):
         assert b"running on" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == -signal.SIGINT
+
+
+def transient(configs, **block):
+    return airfilm.Case(configs / "femto-modes.yaml", {"grid.nodes": [49, 41], "analysis": None, "transient": block})
+
+
+def test_runs_a_transient(configs, device):
+    result = airfilm.run(transient(configs, duration="1 us", step="0.1 us"), device=device)
+    history = result.to_xarray("transient")
+    assert history.sizes["time"] == 11
+    np.testing.assert_allclose(history.height, result["height"], rtol=1e-4)
+
+
+def test_a_crash_keeps_its_history(configs):
+    with pytest.raises(airfilm.Incomplete, match="crashed") as raised:
+        airfilm.run(transient(configs, duration="5 us", velocity={"z": "-1 m/s"}), device="cpu")
+    assert raised.value.result["transient/min_gap"][-1] < raised.value.result["min_gap"] / 2
+
+
+def test_ctrl_c_leaves_a_transient_that_can_go_on(configs, tmp_path):
+    case, path = transient(configs, duration="100 ms", step="0.1 us"), tmp_path / "long.h5"
+    ends = []
+    for resume in (False, True):
+        threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            airfilm.run(case, path, device="cpu", threads=1, resume=resume)
+        ends.append(airfilm.read_result(path)["transient/time"][-1])
+    assert 0 < ends[0] < ends[1]
