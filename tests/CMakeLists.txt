@@ -20,7 +20,7 @@ endif()
 # Each of these folders' tests in Python is one run of pytest, with the packages of requirements.txt.
 if(AIRFILM_PYTHON)
   find_package(Python REQUIRED COMPONENTS Interpreter)
-  foreach(folder io python)
+  foreach(folder docs io python)
     add_test(NAME ${folder}_pytest COMMAND Python::Interpreter -B -m pytest -q -rs -p no:cacheprovider tests/${folder}
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${folder}_pytest PROPERTIES
