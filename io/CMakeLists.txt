@@ -27,16 +27,19 @@ airfilm_library(io
   report/page.cpp
   report/report.cpp
   report/shape.cpp
+  report/spectrum.cpp
   report/steady.cpp
   report/streamlines.cpp
+  report/study.cpp
+  report/transient.cpp
   report/vibration.cpp
-  result/balance.cpp
   result/datasets.cpp
   result/header.cpp
   result/json.cpp
   result/layout.cpp
   result/result_file.cpp
   result/summary.cpp
+  result/tables.cpp
   result/xdmf.cpp
   storage/files.cpp
   storage/hdf5.cpp

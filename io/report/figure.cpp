@@ -127,7 +127,7 @@ std::string figure_json(const Figure& figure) {
 }
 
 Series envelope(std::string name, std::span<const double> x, std::span<const double> y) {
-  constexpr std::size_t stretches = 1000;
+  constexpr std::size_t stretches = 700;
   if (x.size() <= 2 * stretches) return {std::move(name), {x.begin(), x.end()}, {y.begin(), y.end()}};
   std::vector<std::size_t> kept{0};
   for (std::size_t k = 0; k < stretches; ++k) {

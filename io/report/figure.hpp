@@ -25,7 +25,7 @@ struct Shown {
 
 namespace shown {
 inline const Shown plain{"", 1}, percent{"%", 100}, nm{"nm", 1e9}, um{"µm", 1e6}, urad{"µrad", 1e6}, kpa{"kPa", 1e-3},
-    mn{"mN", 1e3}, unm{"µN·m", 1e6}, khz{"kHz", 1e-3};
+    mn{"mN", 1e3}, unm{"µN·m", 1e6}, khz{"kHz", 1e-3}, us{"µs", 1e6};
 }
 
 /// Values at the crossings of rising x and y, as rows along x.
@@ -84,7 +84,7 @@ struct Figure {
 /// The figure for figures.js, with no '<' in it.
 std::string figure_json(const Figure& figure);
 
-/// A line of a few thousand points that looks like the whole: the least and the greatest value of each stretch stay.
+/// A line of about 1,400 points that looks like the whole: the least and the greatest value of each stretch stay.
 Series envelope(std::string name, std::span<const double> x, std::span<const double> y);
 
 /// At most `most` evenly spaced indices below `count`, with the first and the last.

@@ -102,7 +102,6 @@ Figure pressure_figure(const Case& problem, Lattice pressure) {
 
 void add_film(Page& page, const Case& problem, const Result& result, const Lattices& maps) {
   const Lattice &pressure = maps.at("pressure"), &gap = maps.at("gap");
-  page.section("Film");
   Figure figure = pressure_figure(problem, pressure);
   if (pressure.values.size() < result.x.size() * result.y.size())
     figure.caption += text(" The maps and cuts show ", pressure.x.size(), " × ", pressure.y.size(), " of the nodes.");

@@ -28,32 +28,36 @@ void Page::headline(const std::string& label, double si, const Shown& unit, int 
 
 void Page::warning(const std::string& words) { warnings_ += element(R"(p role="alert")", words); }
 
-void Page::section(const std::string& title) {
-  links_ += element(fmt::format(R"(a href="#part-{}")", ++sections_), title);
-  body_ += element(fmt::format(R"(h2 id="part-{}")", sections_), title) + '\n';
+void Page::append(const std::string& markup) {
+  if (!waiting_section_.empty()) {
+    links_ += element(fmt::format(R"(a href="#part-{}")", ++sections_), waiting_section_);
+    body_ += element(fmt::format(R"(h2 id="part-{}")", sections_), waiting_section_) + '\n';
+    waiting_section_.clear();
+  }
+  body_ += markup;
 }
 
 void Page::add(const Figure& figure) {
-  body_ += fmt::format("<figure><script type=\"application/json\">{}</script>\n{}</figure>\n", figure_json(figure),
-                       element("figcaption", figure.caption));
+  append(fmt::format("<figure><script type=\"application/json\">{}</script>\n{}</figure>\n", figure_json(figure),
+                     element("figcaption", figure.caption)));
 }
 
 void Page::add(const Table& table) {
   constexpr std::size_t most_rows = Table::most_rows;
   if (table.rows.empty()) return;
-  body_ += fmt::format("<article{}>{}<div><table>\n",
-                       table.headings.size() > 6 || table.rows[0].size() == 1 ? R"( class="wide")" : "",
-                       element("h3", table.title));
-  if (!table.headings.empty()) body_ += table_row("th", table.headings);
-  for (std::size_t i = 0; i < std::min(table.rows.size(), most_rows); ++i) body_ += table_row("td", table.rows[i]);
+  append(fmt::format("<article{}>{}<div><table>\n",
+                     table.headings.size() > 6 || table.rows[0].size() == 1 ? R"( class="wide")" : "",
+                     element("h3", table.title)));
+  if (!table.headings.empty()) append(table_row("th", table.headings));
+  for (std::size_t i = 0; i < std::min(table.rows.size(), most_rows); ++i) append(table_row("td", table.rows[i]));
   const std::string cut = table.rows.size() > most_rows
                               ? text(" These are the first ", most_rows, " of ", table.rows.size(), " rows.")
                               : "";
-  body_ += "</table></div>" + element("p", table.caption + cut) + "</article>\n";
+  append("</table></div>" + element("p", table.caption + cut) + "</article>\n");
 }
 
 void Page::listing(const std::string& title, const std::string& lines) {
-  body_ += fmt::format("<details class=\"wide\">{}{}</details>\n", element("summary", title), element("pre", lines));
+  append(fmt::format("<details class=\"wide\">{}{}</details>\n", element("summary", title), element("pre", lines)));
 }
 
 std::string Page::html() const {

@@ -26,8 +26,8 @@ class Page {
   void headline(const std::string& label, double si, const Shown& unit, int digits = 5);
   void warning(const std::string& words);
 
-  /// Starts a section, which holds what is added next.
-  void section(const std::string& title);
+  /// Starts a section, which holds what is added next. One that stays empty is left out.
+  void section(std::string title) { waiting_section_ = std::move(title); }
   void add(const Figure& figure);
   /// Leaves out a table with no rows, and the last rows of a very long one.
   void add(const Table& table);
@@ -37,7 +37,10 @@ class Page {
   std::string html() const;
 
  private:
-  std::string title_, subtitle_;
+  /// Appends to the current section.
+  void append(const std::string& markup);
+
+  std::string title_, subtitle_, waiting_section_;
   std::string headlines_, warnings_, links_, body_;
   int sections_ = 0;
 };

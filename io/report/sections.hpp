@@ -9,6 +9,11 @@
 #include "airfilm/result.hpp"
 #include "io/report/page.hpp"
 
+namespace airfilm {
+class TransientReader;
+struct StudyResult;
+}  // namespace airfilm
+
 namespace airfilm::io::report {
 
 /// A plan view with the outline of each rail, in their order, and then that of the body.
@@ -31,5 +36,8 @@ void add_tables(Page& page, const Case& problem, const Result& result);
 /// The film's impedance and the slider's modes, if the result has them.
 void add_vibration(Page& page, const Result& result);
 void add_numerics(Page& page, const Case& problem, const Result& result);
+
+void add_transient(Page& page, const Case& problem, const TransientReader& run);
+void add_study(Page& page, const StudyResult& study);
 
 }  // namespace airfilm::io::report

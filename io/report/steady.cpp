@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "io/report/sections.hpp"
-#include "io/result/balance.hpp"
+#include "io/result/tables.hpp"
 #include "io/words.hpp"
 
 namespace airfilm::io::report {
@@ -46,6 +46,21 @@ Table stiffness_table(const std::string& title, const Matrix3& matrix) {
   for (const char* name : {"Force (N)", "Pitch moment (N·m)", "Roll moment (N·m)"}) {
     const auto& row = matrix[table.rows.size()];
     table.rows.push_back({name, plain.number(row[0]), plain.number(row[1]), plain.number(row[2])});
+  }
+  return table;
+}
+
+Table sensitivities_table(const Result& result) {
+  Table table{
+      "Sensitivities",
+      {"Parameter", "Change", nm.label("Height"), urad.label("Pitch"), urad.label("Roll"), nm.label("Minimum gap")}};
+  for (const Probe& probe : result.points_of_interest) table.headings.push_back(nm.label("Gap at " + probe.name));
+  for (const Sensitivity& rates : result.sensitivities) {
+    const auto [change, size] = usual_change(rates.key);
+    table.rows.push_back({rates.key, change, nm.number(rates.attitude.height * size),
+                          urad.number(rates.attitude.pitch * size), urad.number(rates.attitude.roll * size),
+                          nm.number(rates.min_gap * size)});
+    for (const double gap : rates.gaps) table.rows.back().push_back(nm.number(gap * size));
   }
   return table;
 }
@@ -100,7 +115,6 @@ void add_headlines(Page& page, const Case& problem, const Result& result) {
 }
 
 void add_tables(Page& page, const Case& problem, const Result& result) {
-  page.section("Tables");
   page.add(forces_table(problem, result));
   page.add(points_table(result));
   if (result.stiffness) page.add(stiffness_table("Stiffness of the film", *result.stiffness));
@@ -114,6 +128,7 @@ void add_tables(Page& page, const Case& problem, const Result& result) {
                   {"Residual", text(result.residual)},
                   {"Newton steps", text(result.history.size())},
                   {"Time to solve", text(result.seconds, " s")}}});
+  page.add(sensitivities_table(result));
 }
 
 void add_numerics(Page& page, const Case& problem, const Result& result) {

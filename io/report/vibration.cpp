@@ -41,7 +41,6 @@ Figure diagonal(const std::vector<Impedance>& films, Matrix3 Impedance::*matrix,
 }  // namespace
 
 void add_vibration(Page& page, const Result& result) {
-  if (result.modes.empty() && result.impedance.empty()) return;
   page.section("Vibration");
   if (!std::ranges::all_of(result.modes, &Mode::stable)) page.warning("A mode is unstable: its damping is negative.");
   if (!result.impedance.empty()) {

@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
 #include "airfilm/transient_file.hpp"
-#include "io/result/balance.hpp"
-#include "io/units/unit.hpp"
+#include "io/result/tables.hpp"
 #include "io/words.hpp"
 
 namespace airfilm {
@@ -98,27 +97,13 @@ std::string mode_table(const std::vector<Mode>& modes) {
   return table;
 }
 
-/// A change of a parameter that designers think in.
-std::string usual_change(std::string_view key) {
-  constexpr std::pair<std::string_view, const char*> changes[] = {
-      {"suspension.load", "0.1 gf"},   {"suspension.", "1 uN*m"},  {"disk.rotation", "100 rpm"},
-      {"disk.speed", "1 m/s"},         {"gas.altitude", "1000 m"}, {"slider.taper.length", "1 um"},
-      {"slider.taper.angle", "1 mrad"}};
-  for (const auto& [start, change] : changes) {
-    if (key.starts_with(start)) return change;
-  }
-  return "1 nm";
-}
-
 std::string sensitivity_table(const Result& result) {
   std::string table = fmt::format("\n{:<26} {:>8} {:>11} {:>11} {:>11} {:>11}", "Sensitivities", "for", "height nm",
                                   "pitch urad", "roll urad", "min gap nm");
   for (const Probe& probe : result.points_of_interest)
     table += fmt::format(" {:>11}", io::printable(probe.name) + " nm");
   for (const Sensitivity& rates : result.sensitivities) {
-    const std::string change = usual_change(rates.key);
-    const std::size_t blank = change.find(' ');
-    const double size = io::parse_number(change.substr(0, blank), io::parse_unit(change.substr(blank + 1)));
+    const auto [change, size] = io::usual_change(rates.key);
     table += fmt::format("\n  {:<24} {:>8} {:>11.4g} {:>11.4g} {:>11.4g} {:>11.4g}", io::printable(rates.key), change,
                          rates.attitude.height * size * nano, rates.attitude.pitch * size * micro,
                          rates.attitude.roll * size * micro, rates.min_gap * size * nano);

@@ -1,4 +1,8 @@
-#include "io/result/balance.hpp"
+#include "io/result/tables.hpp"
+
+#include <algorithm>
+
+#include "io/units/unit.hpp"
 
 namespace airfilm::io {
 namespace {
@@ -22,6 +26,17 @@ std::vector<std::pair<std::string, Force>> force_balance(const Case& problem, co
   }
   rows.emplace_back("sum", sum);
   return rows;
+}
+
+std::pair<std::string, double> usual_change(std::string_view key) {
+  constexpr std::array<std::string_view, 3> changes[] = {
+      {"suspension.load", "0.1", "gf"},    {"suspension.", "1", "uN*m"},
+      {"disk.rotation", "100", "rpm"},     {"disk.speed", "1", "m/s"},
+      {"gas.altitude", "1000", "m"},       {"slider.taper.length", "1", "um"},
+      {"slider.taper.angle", "1", "mrad"}, {"", "1", "nm"}};
+  const auto [start, number, unit] =
+      *std::ranges::find_if(changes, [&](const auto& each) { return key.starts_with(each[0]); });
+  return {std::string(number).append(" ").append(unit), parse_number(number, parse_unit(unit))};
 }
 
 }  // namespace airfilm::io
