@@ -127,8 +127,8 @@ std::string figure_json(const Figure& figure) {
 }
 
 Series envelope(std::string name, std::span<const double> x, std::span<const double> y) {
-  constexpr std::size_t stretches = 700;
-  if (x.size() <= 2 * stretches) return {std::move(name), {x.begin(), x.end()}, {y.begin(), y.end()}};
+  constexpr std::size_t stretches = most_envelope_points / 2 - 1;
+  if (x.size() <= most_envelope_points) return {std::move(name), {x.begin(), x.end()}, {y.begin(), y.end()}};
   std::vector<std::size_t> kept{0};
   for (std::size_t k = 0; k < stretches; ++k) {
     const auto [least, most] =

@@ -84,7 +84,8 @@ struct Figure {
 /// The figure for figures.js, with no '<' in it.
 std::string figure_json(const Figure& figure);
 
-/// A line of about 1,400 points that looks like the whole: the least and the greatest value of each stretch stay.
+inline constexpr std::size_t most_envelope_points = 1400;
+/// A line that looks like the whole. Of a longer one, the least and the greatest value of each stretch stay.
 Series envelope(std::string name, std::span<const double> x, std::span<const double> y);
 
 /// At most `most` evenly spaced indices below `count`, with the first and the last.

@@ -13,7 +13,7 @@ namespace {
 
 using namespace shown;
 
-constexpr std::size_t most_points = 8, fewest_samples_for_a_spectrum = 16;
+constexpr std::size_t most_points = 8, fewest_samples_for_a_spectrum = 16, steps_in_a_close_up = 1000;
 
 /// A dataset of the history with one value for each step.
 struct Quantity {
@@ -30,22 +30,35 @@ class Histories {
     require(std::ranges::adjacent_find(seconds_, falls) == seconds_.end(), "the run is damaged: its times do not rise");
     unit_ = seconds_.back() < 2e-3 ? us : Shown{"ms", 1e3};
     times_ = unit_(seconds_);
+    const std::vector<double> gaps = run.history("min_gap");
+    lowest_ = std::ranges::min_element(gaps) - gaps.begin();
   }
 
   void add_headlines(Page& page) const {
-    const std::vector<double> gaps = run_.history("min_gap");
-    const auto lowest = std::ranges::min_element(gaps);
     page.headline("Time reached", seconds_.back(), unit_);
     page.headline("Steps", seconds_.size() - 1, plain, 12);
-    page.headline("Gap at the start", gaps.front(), nm);
-    page.headline("Lowest gap", *lowest, nm);
-    page.headline("Time of the lowest gap", seconds_[lowest - gaps.begin()], unit_);
+    page.headline("Gap at the start", run_.sample(0).min_gap.height, nm);
+    page.headline("Lowest gap", run_.sample(lowest_).min_gap.height, nm);
+    page.headline("Time of the lowest gap", seconds_[lowest_], unit_);
     page.headline("Peak pressure (abs.)", std::ranges::max(run_.history("max_pressure")), kpa);
   }
 
   Figure history(const Quantity& quantity) const {
     Figure figure = blank(quantity.title, quantity.unit);
     figure.series.push_back(envelope("", times_, quantity.unit(run_.history(quantity.dataset))));
+    return figure;
+  }
+
+  /// Each step about the lowest gap, if the run is too long for its history to show them.
+  std::optional<Figure> close_up(const Quantity& quantity) const {
+    if (times_.size() <= most_envelope_points) return std::nullopt;
+    const std::size_t first =
+        std::min(lowest_ - std::min(lowest_, steps_in_a_close_up / 2), times_.size() - steps_in_a_close_up);
+    const auto part = [&](std::span<const double> all) { return all.subspan(first, steps_in_a_close_up); };
+    Figure figure = blank(quantity.title, quantity.unit);
+    figure.title += ", close up";
+    figure.caption = "Each step, about the time of the lowest gap.";
+    figure.series.push_back(envelope("", part(times_), quantity.unit(part(run_.history(quantity.dataset)))));
     return figure;
   }
 
@@ -61,7 +74,7 @@ class Histories {
         values[k] = rows[k * names.size() + column] * quantity.unit.per_si;
       figure.series.push_back(envelope(names[column], times_, values));
     }
-    if (names.size() > most_points) figure.caption = text("The first ", most_points, " of ", names.size(), ".");
+    if (names.size() > most_points) figure.caption += text(" The first ", most_points, " of ", names.size(), ".");
     return figure;
   }
 
@@ -94,12 +107,17 @@ class Histories {
 
  private:
   Figure blank(const std::string& title, const Shown& unit) const {
-    return {title, "", {unit_.label("Time")}, {unit.label(title)}};
+    const bool thinned = times_.size() > most_envelope_points;
+    return {title,
+            thinned ? "The extremes of each short stretch of time." : "",
+            {unit_.label("Time")},
+            {unit.label(title)}};
   }
 
   const TransientReader& run_;
   std::vector<double> seconds_, times_;
   Shown unit_;
+  std::size_t lowest_ = 0;  ///< The step with the lowest gap.
 };
 
 }  // namespace
@@ -123,6 +141,10 @@ void add_transient(Page& page, const Case& problem, const TransientReader& run) 
   page.add(histories.history({"max_pressure", "Peak absolute pressure", kpa}));
   page.add(histories.steps());
 
+  page.section("Close-ups");
+  for (const Quantity& motion : motions) {
+    if (const auto figure = histories.close_up(motion)) page.add(*figure);
+  }
   page.section("Spectra");
   for (const Quantity& motion : motions) {
     if (const auto figure = histories.spectrum_of(motion)) page.add(*figure);

@@ -49,6 +49,22 @@ def test_vtk_reads_each_map_through_the_xdmf_file(steady):
             np.testing.assert_array_equal(vtk_to_numpy(mesh.GetPointData().GetArray(name)), result[name][:].ravel())
 
 
+def test_vtk_reads_a_transients_snapshots_as_a_series_in_time(solved):
+    run = (
+        "transient={duration: 8 ns, step: 1 ns, snapshots: [2 ns, 5 ns], flutter: {amplitude: 9 nm, frequency: 9 MHz}}"
+    )
+    path = solved("configs/wide-wedge.yaml", "grid.nodes=[17, 5]", run)
+    reader = vtkXdmfReader(file_name=str(path.with_suffix(".xdmf")))
+    with xarray.open_dataset(path, group="transient") as stored:
+        assert stored.snapshot_time.values == pytest.approx([2e-9, 5e-9, 8e-9], rel=1e-9, abs=0)
+        for time in stored.snapshot_time.values:
+            reader.UpdateTimeStep(time)
+            maps = reader.GetOutputDataObject(0).GetPointData()
+            for name in ["pressure", "gap"]:
+                expected = stored[name].sel(snapshot_time=time).values.ravel()
+                np.testing.assert_array_equal(vtk_to_numpy(maps.GetArray(name)), expected)
+
+
 @pytest.fixture(scope="module")
 def schema(airfilm):
     document = json.loads(airfilm("schema").stdout)

@@ -178,6 +178,53 @@ def test_a_large_grid_is_thinned(show, solved):
     np.testing.assert_allclose(shown["values"], gauge.ravel() / 1e3, rtol=2.5e-4, atol=1e-9)
 
 
+def flutter(solved, amplitude, status=0):
+    """The disk shakes at 3 MHz under a held wedge whose least gap is 50 nm, for 3,000 steps."""
+    run = f"transient={{duration: 30 us, step: 10 ns, flutter: {{amplitude: {amplitude}, frequency: 3 MHz}}}}"
+    return solved("configs/wide-wedge.yaml", "grid.nodes=[9, 3]", run, status=status)
+
+
+def test_a_long_history_keeps_its_extremes_and_its_spectrum_finds_the_tone(show, solved):
+    page = show(flutter(solved, "5 nm"))
+    assert titles(page) >= {"Normal forces", "Minimum gap, close up", "Pressure at 30 µs", "Pressure"}
+    assert "Spectrum of the roll" not in titles(page)
+    gaps = data(page, "Minimum gap")["series"][0]["y"]
+    assert len(gaps) <= 1400 and (min(gaps), max(gaps)) == pytest.approx((45, 55))
+    spectrum = data(page, "Spectrum of the minimum gap")["series"][0]
+    peak = np.argmax(spectrum["y"])
+    assert (spectrum["x"][peak], spectrum["y"][peak]) == pytest.approx((3000, 5), rel=0.01)
+
+
+def test_a_crash_is_announced(show, solved):
+    assert "crashed into the disk" in show(flutter(solved, "60 nm", status=1)).get_by_role("alert").inner_text()
+
+
+def test_a_sweep_has_a_curve_for_each_other_value_and_names_its_failures(show, solved):
+    sweep = "sweep={attitude.height: [60 nm, -5 nm, 40 nm], disk.speed: [10 m/s, 20 m/s]}"
+    result = solved("configs/wide-wedge.yaml", "grid.nodes=[9, 3]", sweep, status=1)
+    page = show(result)
+    slow, fast = data(page, "load")["series"]
+    assert (slow["name"], fast["name"]) == ("disk.speed = 10 m/s", "disk.speed = 20 m/s")
+    assert fast["x"] == [-5, 40, 60] and fast["y"][0] is None
+    with h5py.File(result) as stored:
+        assert fast["y"][1:] == pytest.approx(stored["load"][:][[2, 0], 1] * 1e3, rel=1e-6)
+    assert "2 of the 6 cases failed" in page.get_by_role("alert").inner_text()
+    assert page.get_by_role("cell", name="attitude.height = -5 nm").count() == 2
+
+
+def test_a_tolerance_study_has_histograms_of_all_its_cases(show, solved):
+    study = "tolerance={samples: 1200, vary: {attitude.height: {sigma: 3 nm}}, limits: {min_gap: {min: 47 nm}}}"
+    result = solved("configs/wide-wedge.yaml", "grid.nodes=[9, 3]", study)
+    page = show(result)
+    bars, limit = data(page, "Spread of min_gap")["series"]
+    with h5py.File(result) as stored:
+        gaps = stored["min_gap"][:] * 1e9
+    assert bars["y"] == np.histogram(gaps, len(bars["y"]))[0].tolist()
+    assert limit["x"][0] == 47
+    assert page.locator("dl > div", has_text="Yield").locator("dd").inner_text() == f"{np.mean(gaps >= 47) * 100:.4g} %"
+    assert f"{np.median(gaps):.5g}" in page.locator("article", has_text="Statistics").inner_text()
+
+
 def test_a_page_replaces_neither_an_input_nor_a_result(airfilm, result, tmp_path):
     case = Path(shutil.copy("configs/walled.yaml", tmp_path))
     assert "would replace the input" in airfilm("report", case, "-o", case, status=2).stderr
