@@ -11,8 +11,8 @@ namespace {
 
 /// A file starts with room for this many samples, and then has four times what it holds.
 constexpr std::size_t least_room = 4096;
-/// The run waits for the disk only once this many bytes are in line.
-constexpr std::size_t most_waiting_bytes = 64 << 20;
+/// The run waits for the disk only once this much is in line.
+constexpr std::size_t most_waiting_samples = 4 * io::block_of_samples, most_waiting_map_bytes = 64 << 20;
 
 /// What a run gave since the last write.
 struct Batch {
@@ -22,9 +22,9 @@ struct Batch {
   std::optional<io::Saved> checkpoint;
 
   bool worth_writing() const { return samples >= io::block_of_samples || !snapshots.empty() || checkpoint; }
-  std::size_t bytes() const {
-    const std::size_t maps = snapshots.empty() ? 0 : snapshots.size() * snapshots[0].gap.size() * (io::instants + 1);
-    return sizeof(double) * (rows.size() + maps);
+  bool full() const {
+    const std::size_t values = snapshots.empty() ? 0 : snapshots.size() * snapshots[0].gap.size() * (io::instants + 1);
+    return samples >= most_waiting_samples || values * sizeof(double) >= most_waiting_map_bytes;
   }
 };
 
@@ -76,7 +76,7 @@ class TransientWriter::State {
   void hand_over() {
     if (!batch_.worth_writing()) return;
     const bool busy = writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
-    if (busy && batch_.bytes() < most_waiting_bytes) return;
+    if (busy && !batch_.full()) return;
     if (writing_.valid()) writing_.get();
     writing_ = std::async(std::launch::async, [this, batch = std::exchange(batch_, {})] { write(batch); });
   }
