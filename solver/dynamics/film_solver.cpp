@@ -115,6 +115,7 @@ const FilmLoads& FilmSolver::solve_steady(const Progress& progress) {
   UnsteadyFilm& film = state_->film;
   state_->run([&] { return film.solve_steady(progress); });
   film.accept();
+  state_->executor->synchronize();
   return loads();
 }
 

@@ -1,10 +1,11 @@
 #include "solver/dynamics/unsteady_film.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
+#include <utility>
 
 #include "kernels/launch.hpp"
-#include "solver/knob.hpp"
 
 namespace airfilm {
 namespace {
@@ -49,6 +50,7 @@ UnsteadyFilm::UnsteadyFilm(Executor& executor, const Case& problem, const Nodes&
   conditions_ = {Conditions::of(problem, flow_rates_.data())};
   conditions_[0].active = true;
   set_attitude(problem.attitude.value_or(Attitude{}));
+  shift_on_device_.set(executor, shifts_);  // Its first use allocates.
   stage_.meter.set_laws({LoadMeter::laws_of(problem)});
 
   Buffer<std::byte> tables;
@@ -243,66 +245,61 @@ Vector3 UnsteadyFilm::body_move(const Coupling& coupling, const Vector3& force) 
   return move;
 }
 
+/// The predictor amplifies what a solve leaves, so each must cut the error by more than that. ADI leaves a smooth
+/// error under a small residual, and must go much further.
+Request UnsteadyFilm::request_for(const Residual& residual) const {
+  if (by_adi()) return {1e-5};
+  const double error = residual.largest * std::max(upkeep_.change_per_residual, 1.0);
+  return {std::min(std::max(0.5 * problem_.solver.tolerance / error, residual.largest), 0.02)};
+}
+
+/// Takes one Newton step of the pressure and the body, from the system that `observe` made.
+Standing UnsteadyFilm::correct(const Residual& residual, const Coupling* coupling, bool renews) {
+  const bool coupled = coupling != nullptr;
+  if (renews && coupled) make_attitude_sources();
+  if (renews) renew();
+  const Request attitude = renews && coupled ? Request{by_adi() ? 1e-4 : 0.02, false} : Request{};
+  const Standing standing = respond(request_for(residual), attitude, coupled)[0];
+  ++effort_.iterations;
+  effort_.cycles += standing.iterations;
+
+  steps_[0] = {true};
+  if (coupled) {
+    Vector3 force = loads_.total;
+    for (int k = 0; k < 3; ++k) force[k] += loads_.correction[k] + shear_[k];
+    steps_[0].attitude = body_move(*coupling, force);
+    set_attitude(moved(attitude_, steps_[0].attitude, problem_));
+  }
+  stage_.film.advance(steps_);
+  upkeep_.drift += loads_.largest_change;
+  if (residual.largest > 0) upkeep_.change_per_residual = loads_.largest_change / residual.largest;
+  return standing;
+}
+
 bool UnsteadyFilm::iterate(const Coupling* coupling, const Progress& progress) {
   const SolverSettings& settings = problem_.solver;
-  const bool adi = settings.method == SolverSettings::Method::adi;
-  const int most = shift_ == 0 || coupling == nullptr ? settings.max_iterations
-                                                      : std::min(settings.max_iterations, most_step_iterations);
+  const int most = std::min(settings.max_iterations, coupling != nullptr ? most_step_iterations : INT_MAX);
+  const NodeCounts counts{stage_.mesh.extent().nx, stage_.mesh.extent().ny};
   // The first guess is always corrected: a small motion would hide below the tolerance.
   Residual residual = observe(false);
   double cost = 0;
   for (int iteration = 0; iteration < most && std::isfinite(residual.rms); ++iteration) {
-    const bool renews = is_stale() || iteration >= 2;
-    if (renews && coupling != nullptr) make_attitude_sources();
-    if (renews) renew();
-
-    // The predictor amplifies what a solve leaves, so each must cut the error by more than that. ADI leaves a smooth
-    // error under a small residual, and must go much further.
-    const double error = residual.largest * std::max(upkeep_.change_per_residual, 1.0);
-    const double enough = std::max(KNOB("TENOUGH", 0.5) * settings.tolerance / error, residual.largest);
-    const Request correction{adi ? 1e-5 : std::min(enough, KNOB("TLEAST", 0.02))};
-    const Request attitude = renews && coupling != nullptr ? Request{adi ? 1e-4 : 0.02, false} : Request{};
-    const Standing standing = respond(correction, attitude, coupling != nullptr)[0];
-    ++effort_.iterations;
-    effort_.cycles += standing.iterations;
-    cost += iteration_cost + standing.iterations;
+    const Standing standing = correct(residual, coupling, is_stale() || iteration >= 2);
     if (!std::isfinite(loads_.rms_change + standing.residual)) break;
-
-    steps_[0] = {true};
-    double change = loads_.largest_change;
-    if (coupling != nullptr) {
-      Vector3 force = loads_.total;
-      for (int k = 0; k < 3; ++k) force[k] += loads_.correction[k] + shear_[k];
-      steps_[0].attitude = body_move(*coupling, force);
-      set_attitude(moved(attitude_, steps_[0].attitude, problem_));
-    }
-    stage_.film.advance(steps_);
-    upkeep_.drift += change;
-    if (residual.largest > 0) upkeep_.change_per_residual = change / residual.largest;
-
-    // What is left of the error that this step measured is at most what is left of the residual.
-    const Residual before = std::exchange(residual, observe(true));
-    const double left = residual.rms < before.rms ? std::max(residual.rms / before.rms, standing.residual) : 1;
-    const double unbalanced = coupling != nullptr ? coupling->gauge(body_move(*coupling, loads_.total)) : 0;
-    if (KNOB("TTRACE", 0))
-      fprintf(
-          stderr,
-          "t %.4g it %d%s res %.1e -> %.1e (rms %.1e -> %.1e) cyc %d want %.0e got %.0e chg %.1e move %.1e unb %.1e\n",
-          end_ * 1e6, iteration, renews ? "R" : " ", before.largest, residual.largest, before.rms, residual.rms,
-          standing.iterations, correction.tolerance, standing.residual, change,
-          coupling ? coupling->gauge(steps_[0].attitude) : 0, unbalanced);
-    const Iteration report{{stage_.mesh.extent().nx, stage_.mesh.extent().ny},
-                           before.largest,
-                           loads_.film.normal,
-                           attitude_,
-                           standing.iterations};
-    if (progress && !progress(report)) {
+    if (progress && !progress({counts, residual.largest, loads_.film.normal, attitude_, standing.iterations})) {
       withdraw();
       throw Error(Fault::no_answer, "the solve was cancelled");
     }
-    const double tolerance = settings.tolerance;
-    if (residual.largest <= tolerance && change * left <= tolerance && unbalanced <= tolerance &&
-        std::isfinite(residual.rms + loads_.total[0] + loads_.total[1] + loads_.total[2])) {
+    cost += iteration_cost + standing.iterations;
+
+    // What is left of the error that this step measured is at most what is left of the residual.
+    const double change = loads_.largest_change;
+    const Residual before = std::exchange(residual, observe(true));
+    const double error =
+        change * (residual.rms < before.rms ? std::max(residual.rms / before.rms, standing.residual) : 1);
+    const double unbalanced = coupling != nullptr ? coupling->gauge(body_move(*coupling, loads_.total)) : 0;
+    if (std::isfinite(residual.rms + unbalanced + loads_.total[0] + loads_.total[1] + loads_.total[2]) &&
+        std::max({residual.largest, error, unbalanced}) <= settings.tolerance) {
       upkeep_.cheapest = upkeep_.cheapest > 0 ? std::min(upkeep_.cheapest, cost) : cost;
       upkeep_.wasted += cost - upkeep_.cheapest;
       return true;
@@ -313,7 +310,7 @@ bool UnsteadyFilm::iterate(const Coupling* coupling, const Progress& progress) {
 }
 
 const Matrix3& UnsteadyFilm::find_stiffness() {
-  const Request request{problem_.solver.method == SolverSettings::Method::adi ? 1e-6 : 1e-5, false};
+  const Request request{by_adi() ? 1e-6 : 1e-5, false};
   const Loads solved = loads_;
   make_attitude_sources();
   const std::vector<Standing>& standings = respond({}, request, false);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "airfilm/solver.hpp"
@@ -81,6 +80,9 @@ class UnsteadyFilm {
   HistoryView history() const;
   void begin_step(const Past::Weights& weights, const Vector3& move);
   bool iterate(const Coupling* coupling, const Progress& progress);
+  Standing correct(const Residual& residual, const Coupling* coupling, bool renews);
+  Request request_for(const Residual& residual) const;
+  bool by_adi() const { return problem_.solver.method == SolverSettings::Method::adi; }
   void balance();
   const Residual& observe(bool with_loads);
   void make_attitude_sources();
