@@ -50,7 +50,9 @@ std::vector<std::string> try_slider(Solver& solver, int seed, const Options& opt
   if (options.errors && flying) judge("attitude", reference::under_its_own_load(problem, fixed), *flying);
   return findings;
 } catch (const Error& error) {
-  fmt::print("seed {}: {}\n", seed, error.what());
+  const Attitude drawn = *reference::random_slider(seed, options.everything).attitude;
+  fmt::print("seed {} ({:.1f} nm, {:.0f} urad, {:.0f} urad): {}\n", seed, 1e9 * drawn.height, 1e6 * drawn.pitch,
+             1e6 * drawn.roll, error.what());
   static const std::regex numbers(R"(-?\d[\d.e+-]*)");
   return {"FAILED: " + std::regex_replace(error.what(), numbers, "#")};
 }
