@@ -25,8 +25,8 @@ double error_ratio(Solver& solver, Case problem, const Result& result) {
   problem.attitude = result.attitude;
   problem.analysis = {};
   const Result truth = solver.solve(problem);
-  const double error = problem.suspension ? reference::gap_difference(problem, result, truth)
-                                          : std::abs(result.load / truth.load - 1);
+  const double error =
+      problem.suspension ? reference::gap_difference(problem, result, truth) : std::abs(result.load / truth.load - 1);
   return error / *result.error_estimate;
 }
 
@@ -44,7 +44,9 @@ std::vector<std::string> try_slider(Solver& solver, int seed, const Options& opt
   const auto judge = [&](const char* what, const Case& solved, const Result& result) {
     const double ratio = error_ratio(solver, solved, result);
     findings.push_back(fmt::format("the {}'s true error is {}", what,
-                                   ratio <= 1 ? "within its estimate" : ratio <= 2 ? "1 to 2 estimates" : "larger"));
+                                   ratio <= 1   ? "within its estimate"
+                                   : ratio <= 2 ? "1 to 2 estimates"
+                                                : "larger"));
   };
   if (options.errors) judge("load", problem, fixed);
   if (options.errors && flying) judge("attitude", reference::under_its_own_load(problem, fixed), *flying);

@@ -45,6 +45,7 @@ Solution solve(const Case& problem, const Attitude& attitude, const std::vector<
   constexpr int most_sweeps = 100'000;
   require(x.size() >= 3 && y.size() >= 3, "the reference solver needs 3 × 3 nodes, not ", x.size(), " × ", y.size());
 
+  require_open_gap(problem.slider, attitude);
   const Film film(problem, attitude, x, y);
   Nodal p(film.size());
   for (std::size_t n = 0; n < p.size(); ++n) {

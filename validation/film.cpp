@@ -8,6 +8,14 @@
 
 namespace airfilm::reference {
 
+/// On a coarse grid a sample of the gap can lie below the disk although the slider flies. It then counts as this.
+constexpr double least_sampled_gap = 1e-12;
+
+void require_open_gap(const Slider& slider, const Attitude& attitude) {
+  const auto [height, at] = Shape(slider).lowest(attitude);
+  if (!(height > 0)) throw Error(Fault::no_answer, text("the gap is closed near x = ", at.x, " m, y = ", at.y, " m"));
+}
+
 Film::Film(const Case& problem, const Attitude& attitude, const std::vector<double>& x, const std::vector<double>& y)
     : problem_(problem),
       flow_rates_(problem.gas.rarefaction, problem.gas.accommodation),
@@ -86,10 +94,8 @@ Face Film::face(Node node, int axis, const Nodal& p) const {
     if (width == 0) continue;
     const auto& etched = etched_[index(cell)];
     std::array<double, cuts> gaps{};
-    for (int k = 0; k < cuts; ++k) gaps[k] = smooth_gap + (axis == 0 ? etched[k][row] : etched[row][k]);
-    if (!std::all_of(gaps.begin(), gaps.end(), [](double h) { return h > 0; })) {
-      throw Error(Fault::no_answer,
-                  text("the gap is closed near x = ", place(node).x, " m, y = ", place(node).y, " m"));
+    for (int k = 0; k < cuts; ++k) {
+      gaps[k] = std::max(smooth_gap + (axis == 0 ? etched[k][row] : etched[row][k]), least_sampled_gap);
     }
     const Face part = strip(gaps, length, velocity, pressure);
     total.a += width * part.a;

@@ -95,4 +95,7 @@ class Film {
   std::vector<std::array<std::array<double, cuts>, cuts>> etched_;  ///< [a][b] of the cell after each node.
 };
 
+/// Throws Fault::no_answer if the slider touches the disk.
+void require_open_gap(const Slider& slider, const Attitude& attitude);
+
 }  // namespace airfilm::reference

@@ -92,6 +92,7 @@ class Audit {
 
   void check_residual(const Film& film) {
     try {
+      require_open_gap(problem_.slider, result_.attitude);
       const Residual residual = film.residual(film.balances(maps_.pressure), maps_.pressure);
       verdict_.residual = residual.value;
       verdict_.worst = residual.at;

@@ -157,15 +157,11 @@ Verdict verify_step(const Case& problem, const std::vector<double>& x, const std
     const double p = snapshot.pressure[n], off = p - audit.film().held_pressure(node).value_or(p);
     if (std::abs(off) > 1e-11 * p) fail(audit.film().place(node), "the pressure is ", off, " Pa off its edge's");
   }
-  try {
-    const Residual residual = audit.residual();
-    verdict.residual = residual.value;
-    verdict.worst = residual.at;
-    if (!(residual.value <= verdict.limit)) {
-      fail(residual.at, "the residual is ", residual.value, ", above the tolerance of ", verdict.limit, ",");
-    }
-  } catch (const Error& closed_gap) {
-    verdict.failures.emplace_back(closed_gap.what());
+  const Residual residual = audit.residual();
+  verdict.residual = residual.value;
+  verdict.worst = residual.at;
+  if (!(residual.value <= verdict.limit)) {
+    fail(residual.at, "the residual is ", residual.value, ", above the tolerance of ", verdict.limit, ",");
   }
   return verdict;
 }

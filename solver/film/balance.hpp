@@ -54,6 +54,7 @@ struct BalanceNodes : FilmView {
     const int i = u + unknowns.first_i;
     const int j = v + unknowns.first_j;
     const double own = pressure(i, j, c);
+    const double half = conditions[c].frozen ? 0 : 0.5;
     double net = stored.net;
     double gross = stored.gross;
     double row_sum = stored.by_own;
@@ -62,7 +63,7 @@ struct BalanceNodes : FilmView {
       const FaceFlow face = faces.at(ahead ? i : i + dx, ahead ? j : j + dy, dx != 0 ? 0 : 1, c);
       const double out = ahead ? face.from_low : face.from_high;
       const double in = ahead ? face.from_high : face.from_low;
-      const double by_each = (ahead ? 0.5 : -0.5) * face.by_pressure;
+      const double by_each = (ahead ? half : -half) * face.by_pressure;
       net += out * own - in * pressure(i + dx, j + dy, c);
       gross += out * own;
 

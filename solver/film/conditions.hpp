@@ -54,6 +54,7 @@ struct GasLaw {
 /// What the film's kernels know of one case.
 struct Conditions {
   bool active = false;
+  bool frozen = false;  ///< The Jacobian leaves out the change of Γ with the pressure, and so is diagonally dominant.
   Plane plane;
   DiskVelocity disk;
   GasLaw gas;

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "solver/knob.hpp"
-
 namespace airfilm {
 namespace {
 
@@ -25,9 +23,9 @@ std::vector<double> resample(std::span<const double> values, int count) {
 /// A Gaussian of 1.5 cells.
 std::vector<double> smoothed(const std::vector<double>& values) {
   constexpr int reach = 5;
-  static const double sg = knob("SIGMA", 1.5);
+  constexpr double deviation = 1.5;
   std::array<double, reach + 1> weights{};
-  for (int d = 0; d <= reach; ++d) weights[d] = std::exp(-d * d / (2 * sg * sg));
+  for (int d = 0; d <= reach; ++d) weights[d] = std::exp(-d * d / (2 * deviation * deviation));
   const int count = static_cast<int>(values.size());
   std::vector<double> result(count);
   for (int k = 0; k < count; ++k) {
@@ -43,15 +41,14 @@ std::vector<double> smoothed(const std::vector<double>& values) {
 
 /// The wanted density of nodes in each interval of the coarser grid, in any unit.
 std::vector<double> adapted_density(const Steepness& coarser) {
-  static const double pw = knob("POWER", 0.25), fl = knob("FLOOR", 0.25);
   std::vector<double> density(coarser.squared_slope.size());
-  std::ranges::transform(coarser.squared_slope, density.begin(), [](double s) { return std::pow(s, pw); });
+  std::ranges::transform(coarser.squared_slope, density.begin(), [](double s) { return std::sqrt(std::sqrt(s)); });
   density = smoothed(density);
   double mean = 0;
   for (std::size_t k = 0; k < density.size(); ++k) {
     mean += density[k] * (coarser.nodes[k + 1] - coarser.nodes[k]) / coarser.nodes.back();
   }
-  for (double& value : density) value = mean > 0 ? value / mean + fl : 1;
+  for (double& value : density) value = mean > 0 ? value / mean + 0.25 : 1;
   return density;
 }
 

@@ -73,10 +73,11 @@ struct MakeTransfers : Batch {
       float& own = weight[neighbour_index(dx, dy)];
       if (dx == 0 || dy == 0) {
         own = row.weight_along_line(-dx, -dy);
-      } else {  // The middle of a coarse cell solves its own row.
+      } else {  // The middle of a coarse cell solves its own row, with a weight of at most 1.
+        const float pull = std::abs(row.at(-dx, -dy)) + std::abs(row.at(0, -dy)) + std::abs(row.at(-dx, 0));
         own = -(row.at(-dx, -dy) + row.at(0, -dy) * weight[neighbour_index(dx, 0)] +
                 row.at(-dx, 0) * weight[neighbour_index(0, dy)]) /
-              larger(row.at(0, 0), Couplings::tiny);
+              larger(larger(row.at(0, 0), pull), Couplings::tiny);
       }
       transfers(kind, ic, jc, m, dx, dy) = own;
     });
@@ -120,13 +121,18 @@ struct MakeCoarseMatrix : Batch {
       });
       return sum;
     };
-    T row_sum = entry(0, 0);
+    const T diagonal = entry(0, 0);
+    T others = 0;
+    float size = 0;
     for_neighbours<9>([&](int cx, int cy) AIRFILM_INLINE {
       const T value = entry(cx, cy);
       coarse.neighbour(ic, jc, m, cx, cy) = value;
-      row_sum = row_sum + value;
+      others = others + value;
+      size += std::abs(real_part(value));
     });
-    coarse.row_sum(ic, jc, m) = row_sum;
+    // Beside a step to a very narrow gap the product can lose its diagonal, and the line solves would break down.
+    const float missing = larger(0.02F * size - real_part(diagonal), 0.0F);
+    coarse.row_sum(ic, jc, m) = diagonal + others + T(missing);
   }
 };
 

@@ -3,7 +3,6 @@
 // The multigrid cycle and its set-up. A `Team` is either an Executor, for which each step is a launch, or a
 // cuda::Block, which takes all the small levels in one launch.
 
-#include "solver/knob.hpp"
 #include "solver/linear/coarsening.hpp"
 #include "solver/linear/relaxation.hpp"
 
@@ -15,11 +14,6 @@
 #endif
 
 namespace airfilm {
-#ifndef __CUDACC__
-inline const int FULL = knob("FULL", 0);
-#else
-constexpr int FULL = 0;
-#endif
 
 template <class T>
 struct Level {
@@ -62,8 +56,7 @@ AIRFILM_TEAM void v_cycle(Team& team, const Level<T>* levels, int last, Batch ba
   for (int l = 0; l < last; ++l) {
     const Level<T>& fine = levels[l];
     const Level<T>& coarse = levels[l + 1];
-    if (FULL & 1) zebra_sweep<1>(team, fine, batch, 1, true);
-    zebra_sweep<0>(team, fine, batch, 1, !(FULL & 1));
+    zebra_sweep<0>(team, fine, batch, 1, true);
     if (fine.finest) {
       for_each(team, coarse.rhs.extent,
                RestrictResidual<T, 5, 0>{batch, {fine.matrix}, coarse.transfers, fine.rhs, fine.x, coarse.rhs});
@@ -77,7 +70,6 @@ AIRFILM_TEAM void v_cycle(Team& team, const Level<T>* levels, int last, Batch ba
     const Prolong<T> prolong{batch, levels[l + 1].transfers, levels[l + 1].x, levels[l].x};
     for_each(team, prolong.items(), prolong);
     zebra_sweep<1>(team, levels[l], batch, 0);
-    if (FULL & 2) zebra_sweep<0>(team, levels[l], batch, 0);
   }
 }
 

@@ -173,9 +173,11 @@ struct AddDirection : Krylov<T> {
       state.lower[k][d] = entry * (1 / state.pivot[d]);
       pivot -= squared(state.lower[k][d]) * state.pivot[d];
     }
-    state.pivot[k] = pivot = larger(pivot, 1e-12 * length2);
+    // A direction that only rounding sets apart from the others gets no weight.
+    const bool useless = pivot < 1e-10 * length2;
+    state.pivot[k] = pivot = useless ? length2 : pivot;
 
-    const Wide<T> projection = dot(krylov_depth - 1);
+    const Wide<T> projection = useless ? Wide<T>(0) : dot(krylov_depth - 1);
     Wide<T> step[krylov_depth];
     step[k] = projection * (1 / pivot);
     for (int d = k; d >= 0; --d) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "kernels/text.hpp"
-#include "solver/knob.hpp"
 #include "solver/steady/matrix3.hpp"
 
 namespace airfilm {
@@ -129,37 +128,39 @@ std::vector<Attitude> first_guesses(const Case& problem, const Shape& shape) {
     guesses.push_back(clear ? *problem.attitude : clearing(*problem.attitude, least));
   }
   // The least gap, and how much higher the leading edge is.
-  for (const auto& [gap, wedge] : {std::pair{20e-9, 130e-9}, {80e-9, 500e-9}, {8e-9, 40e-9}, {1e-6, 3e-6}}) {
+  for (const auto& [gap, wedge] :
+       {std::pair{20e-9, 130e-9}, {80e-9, 500e-9}, {8e-9, 40e-9}, {80e-9, 130e-9}, {3e-9, 300e-9}, {1e-6, 3e-6}}) {
     guesses.push_back(clearing({0, wedge / problem.slider.length, 0}, gap));
   }
   return guesses;
 }
 
 Move next_move(const Case& problem, const Shape& shape, const Attitude& attitude, const LowestPoint& lowest,
-               const Loads& loads) {
+               const Loads& loads, Approach approach) {
   Vector3 force = suspension_force(*problem.suspension, attitude);
   for (int k = 0; k < 3; ++k) force[k] += loads.total[k] + loads.correction[k];
   const Matrix3 stiffness = with_suspension(loads.stiffness, problem);
 
   // Shorter moves near an attracting disk, so as not to pass over the flying balance and the unstable one below it.
-  const double longest = feels_the_disk(problem) && lowest.height < 10e-9 ? 0.25 : KNOB("LONGEST", 0.5);
+  const bool careful = approach == Approach::aim || (feels_the_disk(problem) && lowest.height < 10e-9);
+  const double longest = careful ? 0.25 : 0.5;
   const GapGauge gauge(problem, attitude, lowest);
   const auto fits = [&](const Vector3& change) {
     return gauge(change) <= longest &&
            shape.lowest(moved(attitude, change, problem)).height >= (1 - longest) * lowest.height;
   };
-  if (is_stable(stiffness, problem.slider)) {
-    Vector3 change = solve(stiffness, force);
-    if (fits(change)) return {change, gauge(change), true};
-    if (gauge(change) < KNOB("DAMPED", 0)) {
-      do
-        for (double& v : change) v *= 0.8;
-      while (!fits(change));
-      return {change, gauge(change), false};
+  const bool stable = is_stable(stiffness, problem.slider);
+  Vector3 change = solve(stiffness, force);
+  const bool whole = stable && fits(change);
+  if (!(gauge(change) < (approach == Approach::aim ? 1e3 : (stable ? 3 : 0)))) {
+    change = creep(stiffness, gauge.metric(), force, fits);
+  } else if (!whole) {
+    while (!fits(change)) {
+      for (double& part : change) part *= 0.8;
     }
   }
-  const Vector3 change = creep(stiffness, gauge.metric(), force, fits);
-  return {change, gauge(change), false};
+  return {change, gauge(change), whole,
+          std::hypot(force[0], force[1] / problem.slider.length, force[2] / problem.slider.width)};
 }
 
 }  // namespace airfilm

@@ -54,15 +54,23 @@ class GapGauge {
 /// Attitudes to start from, in the order to try them. All keep clear of the disk.
 std::vector<Attitude> first_guesses(const Case& problem, const Shape& shape);
 
-struct Move {
-  Vector3 change{};
-  double size = 0;     ///< The largest relative change of the gap.
-  bool whole = false;  ///< It is Newton's own step, towards a stable balance.
+enum class Approach {
+  /// By Newton's steps. Where one is far too long, or would lead to an unstable balance, the slider instead creeps as
+  /// if through a thick liquid, which leads only to stable ones.
+  settle,
+  aim,   ///< By short steps in Newton's direction, stable or not.
+  hold,  ///< The attitude stays.
 };
 
-/// The next move of a flying slider. Where Newton's step is too long, or would lead to an unstable balance, the slider
-/// instead creeps as if through a thick liquid, which leads only to stable ones.
+struct Move {
+  Vector3 change{};
+  double size = 0;       ///< The largest relative change of the gap.
+  bool whole = false;    ///< It is Newton's own step, towards a stable balance.
+  double imbalance = 0;  ///< Before the move, in newtons.
+};
+
+/// The next move of a flying slider.
 Move next_move(const Case& problem, const Shape& shape, const Attitude& attitude, const LowestPoint& lowest,
-               const Loads& loads);
+               const Loads& loads, Approach approach);
 
 }  // namespace airfilm

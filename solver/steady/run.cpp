@@ -4,13 +4,16 @@
 #include <cmath>
 
 #include "kernels/text.hpp"
-#include "solver/knob.hpp"
+#include "solver/steady/matrix3.hpp"
 
 namespace airfilm {
 namespace {
 
 /// A slider that rises by more than this share of its length has left the disk.
 constexpr double lift_off = 0.05;
+/// A coarse grid may lack a balance that a finer one has, but not so many in a row.
+constexpr int most_grids_given_up = 3;
+constexpr int most_aimed_steps = 30;
 
 const Case& checked(const Case& problem) {
   check(problem);
@@ -20,29 +23,37 @@ const Case& checked(const Case& problem) {
 }  // namespace
 
 Run::Run(const Case& problem, Search search) : problem_(&checked(problem)), search_(search), shape_(problem.slider) {
-  guesses_ = flies() ? first_guesses(problem, shape_) : std::vector{*problem.attitude};
-  start_from(guesses_[0]);
+  const bool searches = problem.suspension && search == Search::anywhere;
+  guesses_ = searches ? first_guesses(problem, shape_) : std::vector{*problem.attitude};
+  start({guesses_[0]});
   if (lowest_.height <= 0) {
     throw Error(Fault::no_answer,
                 text("the gap closes at this attitude: it is ", lowest_.height * 1e9, " nm at ", place(lowest_.at)));
   }
 }
 
-void Run::start_from(const Attitude& attitude) {
-  attitude_ = attitude;
-  lowest_ = shape_.lowest(attitude);
+void Run::start(const Attempt& attempt) {
+  attitude_ = attempt.start;
+  approach_ = attempt.approach;
+  given_up_ = attempt.given_up;
+  lowest_ = shape_.lowest(attitude_);
   steps_ = idle_moves_ = 0;
   last_change_ = drift_ = 1;
+  last_reduction_ = 0;
   precise_ = false;
 }
 
 void Run::begin_grid(NodeCounts nodes, bool last) {
   nodes_ = nodes;
   last_grid_ = last;
-  film_settled_ = has_solution();
+  film_settled_ = has_solution_;
   first_cause_.clear();
-  next_guess_ = has_solution() && problem_->suspension && search_ == Search::anywhere ? 0 : 1;
-  start_from(has_solution() ? attitude_ : guesses_[0]);
+  const bool searches = problem_->suspension && search_ == Search::anywhere;
+  std::vector<Attitude> starts = guesses_;
+  if (has_solution_) starts.insert(starts.begin(), searches ? attitude_ : guesses_[0]);
+  attempts_ = Attempts(starts, searches || (problem_->suspension && last) ? Approach::settle : Approach::hold,
+                       !last && grids_given_up_ + 1 < most_grids_given_up);
+  start(*attempts_.next());
   state_ = State::iterating;
 }
 
@@ -55,64 +66,58 @@ void Run::observe(const Residual& residual) {
                       text("the residual is not a number after ", steps_, " steps on ", nodes_[0], " x ", nodes_[1],
                            " nodes, with the least gap ", lowest_.height * 1e9, " nm at ", place(lowest_.at))));
   }
+  frozen_ = (residual.largest > 2 && (steps_ > 0 || film_settled_)) || last_reduction_ > 0.5;
   // The last step measured the error before it. What is left of that error is at most what is left of the residual.
   const double tolerance = problem_->solver.tolerance;
   const double error = last_change_ * (fall < 1 ? std::max(fall, last_reduction_) : 1);
   if (precise_ && residual.largest <= tolerance && error <= tolerance) {
     state_ = State::converged;
-  } else if (steps_ >= problem_->solver.max_iterations) {
+  } else if (steps_ >= problem_->solver.max_iterations || (approach_ == Approach::aim && steps_ > most_aimed_steps)) {
     give_up(text("no convergence in ", steps_, " steps on ", nodes_[0], " x ", nodes_[1], " nodes: the residual is ",
                  residual.largest, ", with the least gap ", lowest_.height * 1e9, " nm at ", place(lowest_.at)));
   }
 }
 
-bool Run::needs_preparation() const { return drift_ > KNOB("DRIFT", 0.2); }
+bool Run::needs_preparation() const { return frozen_ || drift_ > 0.2; }
 
 Request Run::request(int side) const {
   const bool adi = problem_->solver.method == SolverSettings::Method::adi;
   if (side > 0) {
-    if (!flies() || !film_settled_) return {};
-    return {adi ? 1e-4 : KNOB("STOL", 0.02), false};
+    if (!flies() || !film_settled_ || frozen_) return {};
+    return {adi ? 1e-4 : 0.02, false};
   }
   // ADI leaves a smooth error under a small residual, so it must go much further for a step to measure the error.
   if (adi) return {1e-5};
-  if (!precise_) return {KNOB("ROUGH", 0.1)};
-  const double enough =
-      KNOB("ENOUGH", 0.3) * problem_->solver.tolerance / std::max(residual_.largest, last_change_ * last_reduction_);
-  return {std::min(std::max(enough, KNOB("FORCE", 1) * residual_.largest), 0.1)};
+  if (!precise_) return {0.1};
+  const double enough = 0.3 * problem_->solver.tolerance / std::max(residual_.largest, last_change_ * last_reduction_);
+  return {std::min(std::max(enough, residual_.largest), 0.1)};
 }
 
 Step Run::step(const Loads& loads, std::span<const Standing> standings) {
   if (needs_preparation()) drift_ = 0;
   history_.back().load = loads.film.normal;
   history_.back().cycles = std::ranges::max(standings, {}, &Standing::iterations).iterations;
-  if (KNOB("TRACE", 0))
-    fprintf(stderr, "%4d res %.1e %.1e cyc %d(%.0e) %d %d %d chg %.1e %.1e h %.4g %.4g %.4g gap %.3g load %.6g\n",
-            nodes_[0], residual_.largest, residual_.rms, standings[0].iterations, standings[0].residual,
-            standings[1 % standings.size()].iterations, standings[2 % standings.size()].iterations,
-            standings[3 % standings.size()].iterations, loads.largest_change, loads.rms_change, attitude_.height * 1e9,
-            attitude_.pitch * 1e6, attitude_.roll * 1e6, lowest_.height * 1e9, loads.total[0] + loads.correction[0]);
   ++steps_;
-  if (!std::isfinite(loads.rms_change + standings[0].residual)) {
+  if (!std::isfinite(loads.rms_change + standings[0].residual + determinant(loads.film_stiffness))) {
     give_up(text("the linear solver broke down on ", nodes_[0], " x ", nodes_[1], " nodes"));
     return {};
   }
 
-  Move move{.whole = !flies()};
-  if (flies() && film_settled_ && loads.rms_change < KNOB("HOLD", 0.15)) {
-    move = next_move(*problem_, shape_, attitude_, lowest_, loads);
+  Move move{.whole = !flies() && !frozen_};
+  if (flies() && !frozen_ && film_settled_ && loads.rms_change < 0.15) {
+    move = next_move(*problem_, shape_, attitude_, lowest_, loads, approach_);
+    if (search_ == Search::anywhere && loads.rms_change < 0.05) attempts_.visit(attitude_, move.imbalance);
     attitude_ = moved(attitude_, move.change, *problem_);
     lowest_ = shape_.lowest(attitude_);
     idle_moves_ = !move.whole && move.size < 1e-4 ? idle_moves_ + 1 : 0;
   }
-  film_settled_ = film_settled_ || loads.rms_change < KNOB("SETTLED", 0.2);
+  film_settled_ = film_settled_ || loads.rms_change < 0.2;
   last_change_ = move.whole ? std::max(loads.largest_change, move.size) : 1;
   last_reduction_ = standings[0].residual;
   drift_ += last_change_;
 
   if (problem_->suspension) check_flight();
-  if (is(State::iterating) && move.whole && last_reduction_ < 1 && loads.rms_change < KNOB("RMS", 0.01) &&
-      move.size < KNOB("MOVE", 0.03))
+  if (is(State::iterating) && move.whole && last_reduction_ < 1 && loads.rms_change < 0.01 && move.size < 0.03)
     finish_rough(loads);
   return {true, move.change};
 }
@@ -135,14 +140,15 @@ void Run::check_flight() {
 void Run::give_up(const std::string& cause) {
   if (first_cause_.empty()) first_cause_ = cause;
   answers_.clear();
-  if (next_guess_ < guesses_.size()) {
-    start_from(guesses_[next_guess_++]);
+  has_solution_ = false;
+  if (const std::optional<Attempt> attempt = attempts_.next()) {
+    start(*attempt);
     film_settled_ = false;
     state_ = State::restarting;
-  } else if (last_grid_ || ++grids_given_up_ == 3) {
+  } else if (last_grid_ || ++grids_given_up_ == most_grids_given_up) {
     fail(Error(Fault::no_answer, first_cause_));
   } else {
-    state_ = State::paused;  // A grid this coarse may lack a balance that a finer one has.
+    state_ = State::paused;
   }
 }
 
@@ -152,6 +158,12 @@ void Run::fail(const Error& error) {
 }
 
 void Run::finish_rough(const Loads& loads) {
+  has_solution_ = true;
+  if (given_up_) {
+    ++grids_given_up_;
+    state_ = State::paused;
+    return;
+  }
   const double load = loads.film.normal + loads.correction[0];
   const Answer answer{load, std::max(std::abs(load), -0.1 * loads.negative_load), attitude_};
   if (precise_) answers_.pop_back();
@@ -189,7 +201,7 @@ std::optional<double> Run::error_estimate() const {
 Request Run::last_request(int side) const {
   if (side == 0 || !(problem_->analysis.stiffness || problem_->suspension)) return {};
   const bool adi = problem_->solver.method == SolverSettings::Method::adi;
-  return {adi ? 1e-6 : (problem_->analysis.stiffness ? 1e-5 : KNOB("KTOL", 2e-3)), false};
+  return {adi ? 1e-6 : (problem_->analysis.stiffness ? 1e-5 : 2e-3), false};
 }
 
 Result Run::result(const Loads& loads, std::span<const Standing> standings) const {

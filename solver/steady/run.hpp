@@ -6,7 +6,7 @@
 
 #include "airfilm/solver.hpp"
 #include "solver/linear/krylov.hpp"
-#include "solver/steady/flying.hpp"
+#include "solver/steady/attempts.hpp"
 
 namespace airfilm {
 
@@ -42,12 +42,14 @@ class Run {
   const Error& failure() const { return *failure_; }
 
   /// Whether the last grid left a solution to start from.
-  bool has_solution() const { return !answers_.empty(); }
+  bool has_solution() const { return has_solution_; }
   void begin_grid(NodeCounts nodes, bool last);
   void resume() { state_ = State::iterating; }
 
   /// Takes the residual at the present state.
   void observe(const Residual& residual);
+  /// Far from the answer Newton's method can run away, so the next step takes Γ as fixed (see Conditions::frozen).
+  bool wants_frozen() const { return frozen_; }
   /// Whether the Jacobian has changed enough to need new coarse levels.
   bool needs_preparation() const;
   Request request(int side) const;
@@ -66,8 +68,8 @@ class Run {
     Attitude attitude;
   };
 
-  bool flies() const { return problem_->suspension && (search_ == Search::anywhere || last_grid_); }
-  void start_from(const Attitude& attitude);
+  bool flies() const { return approach_ != Approach::hold; }
+  void start(const Attempt& attempt);
   void check_flight();
   void give_up(const std::string& cause);
   void finish_rough(const Loads& loads);
@@ -77,14 +79,18 @@ class Run {
   Search search_;
   Shape shape_;
   std::vector<Attitude> guesses_;
-  std::size_t next_guess_ = 0;
+  Attempts attempts_;
+  Approach approach_ = Approach::hold;
   Attitude attitude_;
   LowestPoint lowest_;
 
   State state_ = State::paused;
   NodeCounts nodes_{};
   bool last_grid_ = false;
+  bool has_solution_ = false;
+  bool given_up_ = false;  ///< On this grid: the attitude is held, and no answer.
   bool precise_ = false;
+  bool frozen_ = false;
   bool film_settled_ = false;  ///< Until it has, the attitude waits.
   int steps_ = 0;              ///< Since the last start.
   int idle_moves_ = 0;

@@ -156,6 +156,10 @@ void SteadySolver::iterate(Stage& stage, const Progress& progress) {
     stage.linearise();
     executor_.synchronize();
     for (const int c : iterating) runs_[c]->observe(stage.film.residual(c));
+    if (std::ranges::any_of(iterating, [&](int c) { return runs_[c]->wants_frozen(); })) {
+      set_conditions(stage, true);
+      stage.linearise();
+    }
     take_step(stage);
     for (const int c : iterating) {
       if (progress && !progress(runs_[c]->history().back())) throw Error(Fault::no_answer, "the solve was cancelled");
@@ -266,9 +270,10 @@ std::vector<int> SteadySolver::cases_that_are(State state) const {
   return found;
 }
 
-void SteadySolver::set_conditions(Stage& stage) {
+void SteadySolver::set_conditions(Stage& stage, bool frozen) {
   for (std::size_t c = 0; c < capacity_; ++c) {
-    conditions_[c].active = is(c, State::iterating);
+    conditions_[c].active = is(c, State::iterating) && (!frozen || runs_[c]->wants_frozen());
+    conditions_[c].frozen = frozen;
     if (conditions_[c].active) conditions_[c].plane = Plane::of(runs_[c]->attitude(), runs_[c]->problem().slider);
   }
   stage.film.set_conditions(conditions_);

@@ -43,7 +43,8 @@ class SteadySolver {
 
   bool is(std::size_t c, Run::State state) const { return runs_[c] && runs_[c]->is(state); }
   std::vector<int> cases_that_are(Run::State state) const;
-  void set_conditions(Stage& stage);
+  /// Makes the iterating cases active; with `frozen`, only those that want it.
+  void set_conditions(Stage& stage, bool frozen = false);
 
   Executor& executor_;
   Layout layout_;

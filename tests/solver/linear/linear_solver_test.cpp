@@ -8,19 +8,20 @@
 namespace airfilm::test {
 namespace {
 
-/// Upwind convection and diffusion, with a conductance that jumps ten-thousandfold, and a known solution.
+/// Upwind convection and diffusion, with a conductance that jumps, and a known solution.
 struct Problem {
   Extent size;
   std::vector<float> entries[5];
   std::vector<double> solution;
   std::vector<float> rhs;
 
-  Problem(Extent extent, unsigned seed) : size(extent), solution(extent.with_planes(1).size()), rhs(solution.size()) {
+  Problem(Extent extent, unsigned seed, double jump = 1e4)
+      : size(extent), solution(extent.with_planes(1).size()), rhs(solution.size()) {
     std::mt19937 random(seed);
     for (double& value : solution) value = 1 + static_cast<double>(random() % 1000) / 1000;
     for (auto& band : entries) band.resize(solution.size());
     const auto conductance = [&](int i, int j) {
-      return (3 * i / size.nx + 2 * j / size.ny + seed) % 3 == 1 ? 1e4 : 1.0;
+      return (3 * i / size.nx + 2 * j / size.ny + seed) % 3 == 1 ? jump : 1.0;
     };
     for (int j = 0; j < size.ny; ++j) {
       for (int i = 0; i < size.nx; ++i) {
@@ -75,7 +76,7 @@ TEST_P(Linear, MultigridTakesAFewCyclesOnAnyRectangle) {
 
 TEST_P(Linear, AdiAloneReachesTheSameAnswer) {
   const auto executor = Executor::on(device);
-  const Problem problem({30, 21}, 2);
+  const Problem problem({30, 21}, 2, 10);  // ADI crawls where an island conducts far better than its shore.
   LinearSolver<float> solver(*executor, problem.size, {}, 1, false);
   problem.load(*executor, solver, 0, 0);
   const Field<double> x(*executor, problem.size);

@@ -1,0 +1,55 @@
+#include "airfilm/random_sliders.hpp"
+
+#include "tests/support/backends.hpp"
+
+namespace airfilm::test {
+namespace {
+
+using reference::random_slider;
+using reference::round_trip;
+
+AIRFILM_ON_BOTH_BACKENDS(RandomSliders);
+
+Case on_nodes(Case problem, int nodes) {
+  problem.grid.nodes = {nodes, nodes};
+  return problem;
+}
+
+TEST_P(RandomSliders, FlyFromNoFirstGuess) {
+  Solver solver(device);
+  int at_their_attitude = 0;
+  for (int seed = 0; seed < 20; ++seed) {
+    SCOPED_TRACE(seed);
+    const Case problem = on_nodes(random_slider(seed, seed % 2 == 1), 101);
+    const auto [fixed, flying] = round_trip(solver, problem);
+    at_their_attitude += flying && reference::gap_difference(problem, *flying, fixed) < 0.2 ? 1 : 0;
+  }
+  EXPECT_GE(at_their_attitude, 17);  // The rest are unstable there, or have a second stable balance.
+}
+
+TEST_P(RandomSliders, MeetTheDefaultTolerance) {
+  Solver solver(device);
+  const auto [fixed, flying] = round_trip(solver, random_slider(0));
+  ASSERT_TRUE(flying);
+  EXPECT_THAT(fixed.error_estimate, testing::Optional(testing::Le(Grid::default_tolerance)));
+  EXPECT_THAT(flying->error_estimate, testing::Optional(testing::Le(Grid::default_tolerance)));
+}
+
+TEST_P(RandomSliders, HardOnesFly) {
+  struct Hard {
+    const char* difficulty;
+    int seed, nodes;
+  };
+  Solver solver(device);
+  for (const auto& [difficulty, seed, nodes] : {Hard{"a narrow basin, from which it tips away", 98, 101},
+                                                {"a coarse matrix without a diagonal", 566, 101},
+                                                {"no balance on the coarsest grid", 298, 101},
+                                                {"a sample of the gap below the disk", 997, 101},
+                                                {"Newton's method runs away from the coarser film", 231, 401}}) {
+    SCOPED_TRACE(difficulty);
+    EXPECT_TRUE(round_trip(solver, on_nodes(random_slider(seed), nodes)).flying);
+  }
+}
+
+}  // namespace
+}  // namespace airfilm::test
