@@ -45,25 +45,44 @@ double as_typed(double value, double range, const std::string& unit) {
   return parse_number(zero ? "0" : fmt::format("{:.12g}", number), parse_unit(unit));
 }
 
-std::vector<double> range_of(const SweptKey& stated, const Input& input) {
-  const double from = value_of("from", stated.from, input.dimension), to = value_of("to", stated.to, input.dimension);
+struct Range {
+  double from, last, count;
+};
+
+Range range_of(const SweptKey& stated, const Dimension& dimension) {
+  const double from = value_of("from", stated.from, dimension), to = value_of("to", stated.to, dimension);
   require(stated.count.has_value() == stated.step.empty(), "give a range either a count or a step");
   require(from != to, "a range's ends must differ");
   double count = stated.count.value_or(0), last = to;
   if (!stated.count) {
     require(!stated.logarithmic, "a logarithmic range needs a count, not a step");
-    const double step = std::copysign(difference_of("step", stated.step, input.dimension), to - from);
+    const double step = std::copysign(difference_of("step", stated.step, dimension), to - from);
     require(step != 0, "the step is zero");
     count = std::floor((to - from) / step + 1e-9) + 1;
     last = from + (count - 1) * step;
   }
   require(count >= 2 && count <= most_cases, "a range must have from 2 to ", most_cases, " values, not ", count);
   require(!stated.logarithmic || from * to > 0, "a logarithmic range's ends must have one sign, and not be zero");
+  return {from, last, count};
+}
+
+/// Counts the values of the keys so far without making them, which takes far longer.
+void refuse_too_many_cases(const CaseFile& file) {
+  double cases = 1;
+  for (const SweptKey& each : file.study.sweep) {
+    if (!each.with.empty()) continue;
+    cases *= each.values.empty() ? range_of(each, file.dimension(each.key)).count : std::ssize(each.values);
+  }
+  require(cases <= most_cases, "the study has ", cases, " cases; the limit is ", most_cases);
+}
+
+std::vector<double> values_in_range(const SweptKey& stated, const Input& input) {
+  const auto [from, last, count] = range_of(stated, input.dimension);
   std::vector<double> values;
   for (int k = 0; k < count; ++k) {
     const double share = k / (count - 1);
-    const double value = stated.logarithmic ? from * std::pow(to / from, share) : std::lerp(from, last, share);
-    values.push_back(as_typed(value, stated.logarithmic ? 0 : to - from, input.shown_unit));
+    const double value = stated.logarithmic ? from * std::pow(last / from, share) : std::lerp(from, last, share);
+    values.push_back(as_typed(value, stated.logarithmic ? 0 : last - from, input.shown_unit));
   }
   return values;
 }
@@ -110,7 +129,8 @@ Sweep Sweep::of(const SweptKey& stated, const CaseFile& file) {
   const bool ranged = !(stated.from + stated.to + stated.step).empty() || stated.count || stated.logarithmic;
   require(listed != ranged, "give either a list of values, or a range as {from: A, to: B, count: N}");
   for (const std::string& value : stated.values) sweep.values.push_back(value_of("values", value, sweep.dimension));
-  if (ranged) sweep.values = range_of(stated, sweep);
+  refuse_too_many_cases(file);
+  if (ranged) sweep.values = values_in_range(stated, sweep);
   sweep.axis = stated.with.empty() ? stated.key : stated.with;
   return sweep;
 }

@@ -227,6 +227,8 @@ TEST(CaseFile, RefusesInputPastItsLimits) {
   EXPECT_THAT([] { parse_case(std::string(1 << 20, '[')); }, Refuses("more than"));
   EXPECT_THAT([] { parse_case(std::string(3 << 20, ' ')); }, Refuses("limit of 2 MiB"));
   EXPECT_THAT([] { parse_case("a: " + std::string(1025, 'x')); }, Refuses("limit of 1024 bytes"));
+  const std::string sweep = "sweep: {slider.crown: [0, 1 nm], disk.speed: {from: 0, to: 9 m/s, count: 1000000}}";
+  EXPECT_THAT([&] { CaseFile::parse(wedge + sweep); }, Refuses("2e+06 cases"));
 }
 
 TEST(Overrides, ReachKeysAndItems) {

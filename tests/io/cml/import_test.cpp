@@ -61,6 +61,32 @@ class CmlImport : public testing::Test {
     EXPECT_THAT([&] { imported(); }, FailsWith(Fault::bad_input, words));
   }
 
+  /// Each seeded mutant of a file is read, or refused with its place.
+  void expect_to_survive_garbling() {
+    const std::string scraps[] = {"", "\n", " ", "-", "0", "9", ".", "e99", "e999", "***", "x", "\xFF", "2147483648 "};
+    std::mt19937 random(4);
+    const auto clean = files;
+    int accepted = 0, refused = 0;
+    for (int trial = 0; trial < 1500; ++trial) {
+      files = clean;
+      std::string& contents = std::next(files.begin(), trial % 3)->second;
+      for (auto edits = 1 + random() % 3; edits > 0; --edits) {
+        const std::size_t at = random() % contents.size(), count = random() % 6;
+        contents.replace(at, count, scraps[random() % std::size(scraps)]);
+      }
+      try {
+        imported({.skip_unknown = trial % 2 == 0});
+        ++accepted;
+      } catch (const Error& error) {
+        ASSERT_EQ(error.fault(), Fault::bad_input) << error.what();
+        ASSERT_THAT(error.what(), HasSubstr(folder.string())) << "an error must say where it is";
+        ++refused;
+      }
+    }
+    EXPECT_GT(accepted, 100);
+    EXPECT_GT(refused, 500);
+  }
+
   test::Scratch scratch;
   const fs::path folder = scratch / "slider";
   std::map<std::string, std::string> files, saved;
@@ -276,30 +302,7 @@ TEST_F(CmlImport, RefusesAFileCutShortAtAnyLine) {
   }
 }
 
-TEST_F(CmlImport, SurvivesSeededGarbling) {
-  const std::string scraps[] = {"", "\n", " ", "-", "0", "9", ".", "e99", "e999", "***", "x", "\xFF", "2147483648 "};
-  std::mt19937 random(4);
-  const auto clean = files;
-  int accepted = 0, refused = 0;
-  for (int trial = 0; trial < 1500; ++trial) {
-    files = clean;
-    std::string& contents = std::next(files.begin(), trial % 3)->second;
-    for (auto edits = 1 + random() % 3; edits > 0; --edits) {
-      const std::size_t at = random() % contents.size(), count = random() % 6;
-      contents.replace(at, count, scraps[random() % std::size(scraps)]);
-    }
-    try {
-      imported({.skip_unknown = trial % 2 == 0});
-      ++accepted;
-    } catch (const Error& error) {
-      ASSERT_EQ(error.fault(), Fault::bad_input) << error.what();
-      ASSERT_THAT(error.what(), HasSubstr(folder.string())) << "an error must say where it is";
-      ++refused;
-    }
-  }
-  EXPECT_GT(accepted, 100);
-  EXPECT_GT(refused, 500);
-}
+TEST_F(CmlImport, SurvivesSeededGarbling) { expect_to_survive_garbling(); }
 
 class CmlDynamics : public CmlImport {
  protected:
@@ -377,6 +380,8 @@ TEST_F(CmlDynamics, RefusesByNameWhatItCannotReproduce) {
     expect_refusal(def + ":");
   }
 }
+
+TEST_F(CmlDynamics, SurvivesSeededGarbling) { expect_to_survive_garbling(); }
 
 TEST_F(CmlDynamics, BesideRunDatItHasToBeNamed) {
   files["run.dat"] = test::contents("tests/io/cml/walled/run.dat");
