@@ -26,7 +26,7 @@ install_build_packages() {
 
 # Makes build-venv, with the Python packages of the tests and the linters.
 install_test_tools() {
-  install_build_packages chromium gfortran liblapack-dev liblapacke-dev libopenmpi-dev openmpi-bin \
+  install_build_packages chromium gfortran liblapack-dev libopenmpi-dev openmpi-bin \
     python3-dev python3-venv
   [[ -x build-venv/bin/pip ]] || python3 -m venv build-venv
   build-venv/bin/pip install --quiet --disable-pip-version-check --no-compile -r tests/requirements.txt

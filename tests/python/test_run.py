@@ -86,3 +86,15 @@ def test_ctrl_c_leaves_a_transient_that_can_go_on(configs, tmp_path):
             airfilm.run(case, path, device="cpu", threads=1, resume=resume)
         ends.append(airfilm.read_result(path)["transient/time"][-1])
     assert 0 < ends[0] < ends[1]
+
+
+def test_runs_a_study_and_keeps_it_if_a_case_fails(pad, device):
+    case = airfilm.Case(pad)
+    solver = airfilm.Solver(device)
+    result = airfilm.run(pad | {"sweep": {"disk.speed": ["5 m/s", "20 m/s"]}}, device=device)
+    expected = [solver.solve(case.replace({"disk.speed": speed})).load for speed in (5, 20)]
+    np.testing.assert_allclose(result.to_xarray().load, expected, rtol=1e-5)
+
+    with pytest.raises(airfilm.Incomplete) as raised:
+        airfilm.run(pad | {"sweep": {"attitude.height": ["100 nm", "-10 nm"]}}, device=device)
+    assert list(np.isnan(raised.value.result["load"])) == [False, True]
