@@ -129,7 +129,7 @@ void judge(const StudyResult& result, bool device_failed) {
   if (!result.shortfall().empty()) throw Printed(Fault::no_answer, result.shortfall());
 }
 
-void lead(const io::Design& design, const RunOptions& options, const Ranks& ranks, const Stopwatch& watch) {
+void lead(io::Design& design, const RunOptions& options, const Ranks& ranks, const Stopwatch& watch) {
   const Outputs outputs(options, design.file());
   const std::string study = io::fingerprint(design.file(), options.fields);
   const auto journal = options.output ? std::make_unique<io::Journal>(*options.output, study) : nullptr;
@@ -139,6 +139,7 @@ void lead(const io::Design& design, const RunOptions& options, const Ranks& rank
   const Device device = device_of(ranks, options.device);
 
   const Stopwatch solving;
+  design.settle_grid(device);
   std::optional<Interrupt> interrupt(std::in_place, options.caller);
   const auto attend = [&](std::size_t) {
     collector.attend(*interrupt);
@@ -154,11 +155,13 @@ void lead(const io::Design& design, const RunOptions& options, const Ranks& rank
   judge(result, collector.device_failed());
 }
 
-void follow(const io::Design& design, const RunOptions& options, const Ranks& ranks) {
+void follow(io::Design& design, const RunOptions& options, const Ranks& ranks) {
   require(ranks.broadcast("") == io::fingerprint(design.file(), options.fields), "rank ", ranks.rank(),
           " has read another study than rank 0");
   const std::vector<std::size_t> share = share_of(ranks, ranks.broadcast(""));
-  io::solve_records(design, share, device_of(ranks, options.device), {.maps = options.fields},
+  const Device device = device_of(ranks, options.device);
+  design.settle_grid(device);
+  io::solve_records(design, share, device, {.maps = options.fields},
                     [&](const io::Record& record) { ranks.send_to_root(record.packed()); });
   ranks.finish();
 }
@@ -176,7 +179,7 @@ void search_alone(const io::Design& design, const RunOptions& options, const Sto
 }  // namespace
 
 void run_study(const RunOptions& options, const CaseFile& file, const Stopwatch& watch) {
-  const io::Design design(file);
+  io::Design design(file);
   require(!options.fields || !design.approach(),
           "--fields does not apply to a search for touchdown; run the case at the value found");
   const Ranks ranks =

@@ -36,7 +36,8 @@ bool agrees_with_single_solves(const io::Design& design, const StudyResult& stud
 bool time_study(const CaseFile& file, const Device& device, const StudyOptions& options) {
   Solver(device).solve(file.resolve());  // Starts the device, and loads the kernels.
   const auto start = std::chrono::steady_clock::now();
-  const io::Design design(file);
+  io::Design design(file);
+  design.settle_grid(device);
   io::Table table(design.size());
   io::solve_records(design, table.unfinished_cases(), device, options, [&](const io::Record& one) { table.add(one); });
   const StudyResult study = io::result_of(design, std::move(table), Provenance::of(device));

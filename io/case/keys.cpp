@@ -231,7 +231,7 @@ Block refinement_keys(Refinement& stretch) {
   }};
 }
 
-Block grid_keys(Grid& grid) {
+Block grid_keys(Grid& grid, bool& shared) {
   const auto counts = [](std::array<int, 2>& nodes) { return pair("nx", Integer{&nodes[0]}, "ny", Integer{&nodes[1]}); };
   const auto tolerance = [](double& value) { return fraction(value, 0.05); };
   return {{
@@ -243,6 +243,7 @@ Block grid_keys(Grid& grid) {
     {"spacing", choice(grid.spacing, {"adapted", "uniform"}), "How the solver places the nodes."},
     {"refine_x", list(grid.refine_x, refinement_keys), "Stretches of x that get more nodes."},
     {"refine_y", list(grid.refine_y, refinement_keys), "Stretches of y that get more nodes."},
+    {"shared", Flag{&shared}, "All the cases of a study take the nodes that this case gets."},
   }};
 }
 
@@ -283,7 +284,7 @@ Block case_keys(CaseFile& file) {
     {"suspension", optional(problem.suspension, suspension_keys), "When present, the solver finds the flying attitude."},
     {"attitude", optional(problem.attitude, attitude_keys), "The fixed attitude; with a suspension, an optional first guess."},
     {"forces", force_keys(problem.forces), "Forces besides the film's pressure."},
-    {"grid", grid_keys(problem.grid), "Give at most one of `nodes`, `tolerance`, and `x` with `y`."},
+    {"grid", grid_keys(problem.grid, file.study.shared_grid), "Give at most one of `nodes`, `tolerance`, and `x` with `y`."},
     {"solver", solver_keys(problem.solver), "The iteration."},
     {"analysis", analysis_keys(problem.analysis), "Linear analyses about the solution."},
     {"transient", optional(problem.transient, transient_keys), "Follows the slider in time, from the steady solution."},

@@ -19,6 +19,10 @@ Design::Design(const CaseFile& file) : file_(file), plain_(file) {
             const auto once = [&](const Input& input) {
               require(std::ranges::none_of(changed, [&](const Input& other) { return other.is(input.key); }),
                       "the study changes ", cited(input.key), " twice");
+              for (const char* key : {"slider.length", "slider.width"}) {
+                require(!file.study.shared_grid || !(input.is(key) || input.key.starts_with("grid")),
+                        "grid.shared leaves no room for a change of ", cited(input.key));
+              }
               changed.push_back(input);
             };
             for (const SweptKey& stated : file.study.sweep) once(sweeps_.emplace_back(Sweep::of(stated, file)));
@@ -81,6 +85,13 @@ void Design::try_the_ends() const {
   };
   attempt(0);
   for (const Sweep& sweep : sweeps_) attempt((sweep.values.size() - 1) * sweep.repeat);
+}
+
+void Design::settle_grid(const Device& device) {
+  if (!file_.study.shared_grid) return;
+  const Result result = located([] { return "the case that gives grid.shared its nodes"; },
+                                [&] { return Solver(device).solve(plain_.resolve()); });
+  plain_.stated.grid = {.x = result.x, .y = result.y};
 }
 
 CaseFile Design::swept_to(std::size_t index) const {

@@ -72,6 +72,9 @@ class Design {
   /// Whether it is a single search for touchdown, whose result is its path.
   bool is_path() const { return approach_ && sweeps_.empty() && samples_ == 0; }
 
+  /// If the cases share a grid, this solves the file's own case to find it. Call it before solving any other.
+  void settle_grid(const Device& device);
+
   /// Any thread may call these. `value` is that of the touchdown's key.
   Case case_at(std::size_t index, std::optional<double> value = {}) const;
 

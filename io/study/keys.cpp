@@ -14,7 +14,15 @@ constexpr Need required = Need::required;
 Text words(std::string& value) { return {&value}; }
 Integer whole(int& value) { return {&value}; }
 
-/// A map from keys of the case to items, in the file's order.
+/// What `disk: {radius: ...}` or `--set sweep.disk.radius=...` gives.
+void refuse_block(const std::string& key) {
+  if (key.find('.') != std::string::npos) return;
+  CaseFile any;
+  require(std::ranges::count(case_keys(any).keys, key, &Key::name) == 0 || key == "touchdown",
+          "write the whole key in one word, as in 'disk.radius: [...]'; after --set, as in 'sweep[disk.radius]=[...]'");
+}
+
+/// A map from keys to items, in the file's order.
 template <class Item, class Bind>
 Named by_key(std::vector<Item>& items, Bind bind) {
   return {[&items] {
@@ -23,6 +31,7 @@ Named by_key(std::vector<Item>& items, Bind bind) {
             return keys;
           },
           [&items, bind](const std::string& key) -> Value {
+            refuse_block(key);
             const auto found = std::ranges::find(items, key, &Item::key);
             require(found != items.end() || items.size() < most_study_keys, "the limit is ", most_study_keys, " keys");
             return bind(found != items.end() ? *found : items.emplace_back(Item{key}));

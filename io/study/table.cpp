@@ -157,7 +157,8 @@ StudyResult result_of(const Design& design, Touchdown path, const Provenance& pr
 
 StudyResult solve_study(const CaseFile& file, const Device& device,
                         const std::function<bool(std::size_t, std::size_t)>& progress) {
-  const io::Design design(file);
+  io::Design design(file);
+  design.settle_grid(device);
   const auto go_on = [&](std::size_t finished) { return !progress || progress(finished, design.size()); };
   if (design.is_path()) {
     return io::result_of(design, io::search(design, 0, device, [&] { return go_on(0); }), Provenance::of(device));

@@ -15,8 +15,8 @@ using Step = Touchdown::Step;
 constexpr int least_steps = 16;
 /// A step that changes a gap by more than this share may have jumped to another balance, and is taken again, shorter.
 constexpr double longest_move = 0.3;
-/// The shortest step, as a share of the tolerance, that is tried on a path which is steep but has not broken.
-constexpr double shortest_step = 1.0 / 64;
+/// A solve whose least gap falls below this share of the last step's has left the path, and is cut short.
+constexpr double deepest_fall = 0.55;
 constexpr int most_solves = 1000;
 
 /// Natural continuation. Near a fold, where the flying balance meets an unstable one and both vanish, its steps halve.
@@ -41,7 +41,7 @@ class Follower {
       const Error* error = std::get_if<Error>(&outcome);
       const double move = error != nullptr ? 0 : distance(last.result, std::get<Result>(outcome));
       if (error != nullptr || move > longest_move) {
-        if (std::abs(stride) <= precision() * (error != nullptr ? 1 : shortest_step)) {
+        if (std::abs(stride) <= precision() / 4) {
           return finish(End::flight_ends, error != nullptr ? error->what() : jump(std::get<Result>(outcome)));
         }
         stride /= 2;
@@ -78,9 +78,23 @@ class Follower {
       problem_.grid.nodes = {static_cast<int>(last.x.size()), static_cast<int>(last.y.size())};
     }
     // From above, the slider meets the flying balance before the unstable one under it.
+    const Shape shape(problem_.slider);
     problem_.attitude = guess;
-    problem_.attitude->height += std::max(0.0, last.min_gap.height - Shape(problem_.slider).lowest(guess).height);
-    return std::move(steady_.solve({&problem_, 1}, progress_, Run::Search::near_guess)[0]);
+    problem_.attitude->height += std::max(0.0, last.min_gap.height - shape.lowest(guess).height);
+
+    std::optional<Point> fell_at;
+    const auto watch = [&](const Iteration& step) {
+      const LowestPoint lowest = shape.lowest(step.attitude);
+      if (lowest.height < deepest_fall * last.min_gap.height) fell_at = lowest.at;
+      return !fell_at && (!progress_ || progress_(step));
+    };
+    try {
+      return std::move(steady_.solve({&problem_, 1}, watch, Run::Search::near_guess)[0]);
+    } catch (const Error&) {
+      if (!fell_at) throw;
+      return Error(Fault::no_answer, text("the slider falls to the disk at x = ", fell_at->x * 1e6,
+                                          " um, y = ", fell_at->y * 1e6, " um"));
+    }
   }
 
   static Attitude between(const Step& a, const Step& b, double value) {

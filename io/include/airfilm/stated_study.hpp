@@ -46,6 +46,7 @@ struct StatedStudy {
   std::vector<SweptKey> sweep;
   std::optional<StatedTolerance> tolerance;
   std::optional<StatedTouchdown> touchdown;
+  bool shared_grid = false;
 
   bool empty() const { return sweep.empty() && !tolerance && !touchdown; }
 };
