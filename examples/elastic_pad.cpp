@@ -23,8 +23,8 @@ int run() {
   problem.disk.speed = 20;
   for (int i = 0; i < nx; ++i) problem.grid.x.push_back(length * i / (nx - 1));
   for (int j = 0; j < ny; ++j) problem.grid.y.push_back(width * j / (ny - 1));
-  std::vector<double> rigid;
-  for (int n = 0; n < nx * ny; ++n) rigid.push_back(400e-9 + 3e-4 * (length - problem.grid.x[n % nx]));
+  std::vector<double> rigid(problem.grid.x.size() * problem.grid.y.size());
+  for (int n = 0; n < nx * ny; ++n) rigid[n] = 400e-9 + 3e-4 * (length - problem.grid.x[n % nx]);
   const double ambient = problem.gas.ambient_pressure;
 
   // The pad is solved on the host, which reads the pressure in place if the film is there too.
