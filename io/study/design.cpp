@@ -19,10 +19,10 @@ Design::Design(const CaseFile& file) : file_(file), plain_(file) {
             const auto once = [&](const Input& input) {
               require(std::ranges::none_of(changed, [&](const Input& other) { return other.is(input.key); }),
                       "the study changes ", cited(input.key), " twice");
-              for (const char* key : {"slider.length", "slider.width"}) {
-                require(!file.study.shared_grid || !(input.is(key) || input.key.starts_with("grid")),
-                        "grid.shared leaves no room for a change of ", cited(input.key));
-              }
+              const bool moves_nodes =
+                  input.is("slider.length") || input.is("slider.width") || input.key.starts_with("grid");
+              require(!(file.study.shared_grid && moves_nodes), "grid.shared leaves no room for a change of ",
+                      cited(input.key));
               changed.push_back(input);
             };
             for (const SweptKey& stated : file.study.sweep) once(sweeps_.emplace_back(Sweep::of(stated, file)));

@@ -104,7 +104,9 @@ Step Run::step(const Loads& loads, std::span<const Standing> standings) {
   }
 
   Move move{.whole = !flies() && !frozen_};
-  if (flies() && !frozen_ && film_settled_ && loads.rms_change < 0.15) {
+  // A move on a rough film could throw the slider out of a balance that it only just has.
+  const bool calm = search_ == Search::anywhere ? loads.rms_change < 0.15 : loads.largest_change < 0.01;
+  if (flies() && !frozen_ && film_settled_ && calm) {
     move = next_move(*problem_, shape_, attitude_, lowest_, loads, approach_);
     if (search_ == Search::anywhere && loads.rms_change < 0.05) attempts_.visit(attitude_, move.imbalance);
     attitude_ = moved(attitude_, move.change, *problem_);

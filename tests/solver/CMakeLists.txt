@@ -1,7 +1,7 @@
 airfilm_test(gas_test SOURCES gas/gas_test.cpp LINK airfilm::solver)
 airfilm_test(shape_test SOURCES shape/shape_test.cpp case/check_test.cpp forces/laws_test.cpp LINK airfilm::solver)
 set_source_files_properties(shape/shape_test.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-airfilm_test(studies_test SOURCES studies/study_test.cpp studies/sensitivities_test.cpp LINK airfilm::solver)
+airfilm_test(studies_test SOURCES studies/study_test.cpp studies/sensitivities_test.cpp studies/touchdown_test.cpp LINK airfilm::solver)
 airfilm_test(linear_test SOURCES linear/linear_solver_test.cpp LINK airfilm::solver)
 airfilm_test(film_solver_test SOURCES dynamics/film_solver_test.cpp LINK airfilm::solver)
 airfilm_test(harmonic_test SOURCES harmonic/harmonic_test.cpp LINK airfilm::solver)

@@ -234,6 +234,26 @@ TEST(StudyFile, ReadsBackWhatWasWrittenAndItsCsvHasARowForEachCase) {
   EXPECT_THAT(csv, HasSubstr(R"(,"'=1+""1""")"));
 }
 
+TEST(StudyFile, KeepsTheAnalysesOfEachCaseAsASingleResultDoes) {
+  const test::Scratch folder;
+  const Overrides analysed{"grid.nodes=[41, 41]", "analysis={sensitivities: true, frequencies: [1 kHz, 50 kHz]}",
+                           "sweep={gas.altitude: [1 km, 0]}"};
+  const CaseFile file = CaseFile::read("configs/femto-profile.yaml", analysed);
+  write_study(folder / "study.h5", solve_study(file, Device::cpu(1)));
+  Solver solver(Device::cpu(1));
+  write_result(folder / "one.h5", {file.resolve(), solver.solve(file.resolve()), solver.maps()});
+  const Result one = read_result(folder / "one.h5").result;
+  const StudyResult many = read_study(folder / "study.h5");
+  const std::vector<StudyColumn> columns = many.columns();
+  const auto second = [&](const char* name) {
+    const auto found = std::ranges::find(columns, name, &StudyColumn::name);
+    return found != columns.end() ? found->at(1) : NAN;
+  };
+  EXPECT_EQ(second("sensitivity_point_gap[slider.etches.shallow][reader]"), one.sensitivities.back().gaps.at(0));
+  EXPECT_EQ(second("sensitivity_roll[suspension.load]"), one.sensitivities.front().attitude.roll);
+  EXPECT_EQ(second("impedance_damping[50000][z][pitch]"), one.impedance.at(1).damping[0][1]);
+}
+
 TEST(StudyFile, OfFormat1StillReads) {
   const StudyResult result = read_study("tests/io/data/study-format-1.h5");
   EXPECT_THAT(result.case_axes, ElementsAre("disk.radius", "sample"));
