@@ -36,7 +36,8 @@ class StudyPage {
       if (variable.role == Role::input) inputs_.push_back(column);
       if (variable.role == Role::output && !variable.shown_unit.empty()) outputs_.push_back(column);
     }
-    std::ranges::stable_partition(outputs_, [](const StudyColumn& column) { return column.name == "min_gap"; });
+    std::stable_partition(outputs_.begin(), outputs_.end(),
+                          [](const StudyColumn& column) { return column.name == "min_gap"; });
     if (outputs_.size() > most_figures) outputs_.resize(most_figures);
   }
 

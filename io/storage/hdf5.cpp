@@ -114,6 +114,8 @@ File File::create(const std::filesystem::path& path, const std::string& name) {
   file.check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18), "the header");
   const Handle creation(H5Pcreate(H5P_FILE_CREATE));
   file.check(H5Pset_obj_track_times(creation, false), "the header");
+  // This keeps long attributes in the header, under its checksum, unless one passes 64 KiB.
+  file.check(H5Pset_attr_phase_change(creation, 64, 48), "the header");
   file.file_ = Handle(file.check(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access), "the header"));
   file.reserve(0);
   return file;

@@ -196,7 +196,8 @@ TEST_F(ResultFile, DamagedFilesAreRefused) {
 #ifdef __SANITIZE_ADDRESS__
   const __lsan::ScopedDisabler disabler;  // HDF5 1.10 leaks a block whose checksum is wrong.
 #endif
-  const StoredResult stored = sample(400);
+  StoredResult stored = sample(400);
+  stored.problem.analysis.frequencies.assign(400, 1e5 / 3);  // A long case.
   write_result(path, stored);
   const std::string whole = contents(path);
   const auto edited = [&](std::string_view bytes) {
