@@ -35,6 +35,6 @@ inline auto FailsWith(Fault fault, const std::string& words) {
 
 /// Declares a suite whose TEST_P tests run on both back ends, with `device` in scope.
 #define AIRFILM_ON_BOTH_BACKENDS(Suite)                                                             \
-  using Suite = airfilm::test::OnBackend;                                                           \
+  using Suite = airfilm::test::OnBackend; /* NOLINT(bugprone-macro-parentheses) */                  \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(airfilm::Backend::cpu, airfilm::Backend::cuda), \
                            [](const auto& run) { return run.param == airfilm::Backend::cpu ? "cpu" : "cuda"; })
