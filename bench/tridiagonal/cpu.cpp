@@ -41,6 +41,7 @@ Times time_as(const Device& device, const Workload& work) {
   };
   tridiagonal::Plan plan(device, work.problem());
   Times times{.own = seconds("airfilm", systems.solver(plan)), .scratch_bytes = plan.scratch().size()};
+  times.own_on_host = times.own;
   if (work.has_rival()) {
     std::vector<T> buffer(4 * work.n);
     times.rival = seconds("LAPACK", [&] { solve_by_lapack(systems, buffer); });

@@ -2,7 +2,9 @@
 
 #include <cusparse.h>
 
-#include "bench/timing.hpp"
+#include <array>
+#include <chrono>
+
 #include "bench/tridiagonal/systems.hpp"
 #include "kernels/cuda/enqueue.cuh"
 #include "kernels/executor.hpp"
@@ -19,6 +21,13 @@ __global__ void visit_rows(Systems<T> systems, unsigned* wrong) {
   if (at >= systems.work.size()) return;
   if (wrong == nullptr) return systems.fill(at);
   if (systems.is_wrong(at)) atomicAdd(wrong, 1);
+}
+
+/// Holds a stream up for about a millisecond.
+__global__ void hold() {
+  cuda::await_earlier_kernels();
+  for (const auto start = clock64(); clock64() - start < 2'000'000;) {
+  }
 }
 
 void check(cusparseStatus_t status) {
@@ -39,6 +48,7 @@ class Bench {
     tridiagonal::Plan plan(executor_->device(), work.problem());
     visit(nullptr);
     Times times{.own = checked_seconds("airfilm", systems_.solver(plan)), .scratch_bytes = plan.scratch().size()};
+    times.own_on_host = on_host_;
     if constexpr (std::is_floating_point_v<T>) {
       if (work.has_rival()) times.rival = cusparse_seconds();
     }
@@ -53,14 +63,31 @@ class Bench {
                   systems_, wrong);
   }
 
-  /// Calls are queued one after the other, without a graph, and enough of them to hide the wait at the end.
+  /// The GPU's time for one of ten calls in a row, as the median of three such runs. The calls are queued while the
+  /// stream is held up, so that the host's speed does not count.
   double seconds(const std::function<void()>& call) {
-    const auto queue = [&](int calls) {
-      for (int k = 0; k < calls; ++k) call();
-      executor_->synchronize();
+    constexpr int calls = 10;
+    const auto stream = static_cast<cudaStream_t>(executor_->device().stream);
+    const auto mark = [&] {
+      cudaEvent_t event = nullptr;
+      cuda::check(cudaEventCreate(&event), "creating an event");
+      const std::shared_ptr<CUevent_st> owner(event, cudaEventDestroy);
+      cuda::check(cudaEventRecord(event, stream), "recording an event");
+      return owner;
     };
-    const int calls = 1 + static_cast<int>(4e-3 / warm_seconds([&] { queue(1); }, 0));
-    return warm_seconds([&] { queue(calls); }, 0.02) / calls;
+    std::array<float, 3> milliseconds{};
+    for (float& elapsed : milliseconds) {
+      cuda::enqueue(executor_->device(), hold, 1, 1, 0);
+      const auto start = mark();
+      const auto host_start = std::chrono::steady_clock::now();
+      for (int k = 0; k < calls; ++k) call();
+      on_host_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - host_start).count() / calls;
+      const auto end = mark();
+      executor_->synchronize();
+      cuda::check(cudaEventElapsedTime(&elapsed, start.get(), end.get()), "reading an event");
+    }
+    std::sort(milliseconds.begin(), milliseconds.end());
+    return 1e-3 * milliseconds[1] / calls;
   }
 
   double checked_seconds(const char* name, const std::function<void()>& solve) {
@@ -111,6 +138,7 @@ class Bench {
   std::unique_ptr<Executor> executor_;
   Allocation memory_, wrong_;
   Systems<T> systems_;
+  double on_host_ = 0;  ///< For one of the calls that were last timed.
 };
 
 }  // namespace

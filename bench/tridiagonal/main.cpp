@@ -19,7 +19,7 @@ class Table {
   explicit Table(const Device& device) : device_(device), on_gpu_(device.backend == Backend::cuda) {
     std::printf("%s\n\n| systems | n | batch | type | airfilm, µs | %s, µs | speed-up | copy, µs | of the copy's rate ",
                 device.name().c_str(), on_gpu_ ? "cuSPARSE" : "LAPACK");
-    std::puts("| scratch |\n| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |");
+    std::puts("| scratch | a call on the host, µs |\n| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |");
   }
 
   /// Returns the speed-up.
@@ -36,8 +36,8 @@ class Table {
     std::printf("| %s | %ld | %ld | %s | %.1f | ", name, work.n, work.size() / work.n,
                 types[static_cast<int>(work.element)], 1e6 * times.own);
     std::printf(times.rival > 0 ? "%.1f | %.1f" : "|", 1e6 * times.rival, times.rival / times.own);
-    std::printf(" | %.1f | %.0f%% | %.1f%% |\n", 1e6 * times.copy, 100 * times.copy / times.own,
-                100.0 * times.scratch_bytes / input);
+    std::printf(" | %.1f | %.0f%% | %.1f%% | %.1f |\n", 1e6 * times.copy, 100 * times.copy / times.own,
+                100.0 * times.scratch_bytes / input, 1e6 * times.own_on_host);
     std::fflush(stdout);
     return times.rival / times.own;
   }

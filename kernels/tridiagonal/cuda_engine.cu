@@ -17,7 +17,7 @@ struct TiledBatch {
 /// Keeps registers from being scarcer than shared memory.
 template <class T>
 constexpr int least_blocks = std::is_same_v<T, float>    ? 4
-                             : std::is_same_v<T, double> ? 3
+                             : sizeof(T) == 8 ? 2
                                                          : 1;
 
 template <class T, class G>
@@ -25,17 +25,14 @@ __global__ void __launch_bounds__(most_tile_threads, least_blocks<T>)
     solve_tiles(const __grid_constant__ TileLaunch<T, G> launch, const __grid_constant__ TiledBatch tiled) {
   const Batch& batch = tiled.batch;
   const Tile<T, G> tile(launch);
-  const Position at = batch.position(tile.first_line, tile.plane);
-  const Transfer<T, G> transfer(batch, at, tiled.copying, launch.tiling, tile);
-  const auto report = [&](int line, Status status) {
-    batch.status.line<Status>(at, batch.rank)[line * batch.status.strides[0]] = status;
-  };
+  const Transfer<T, G> transfer(batch, tiled.copying, launch.tiling, tile);
   cuda::await_earlier_kernels();
   tile.open();
   transfer.load();
-  if (tile.piece == 0 && launch.pass != Pass::second && threadIdx.x < tile.lines) report(threadIdx.x, Status::solved);
+  if (tile.piece == 0 && launch.pass != Pass::second && threadIdx.x < tile.lines)
+    transfer.report(threadIdx.x, Status::solved);
   __pipeline_wait_prior(0);
-  const bool sound = tile.solve(batch.periodic, [&](int line) { report(line, Status::pivoted); });
+  const bool sound = tile.solve(batch.periodic, [&](int line) { transfer.report(line, Status::pivoted); });
   if (launch.pass != Pass::first && batch.solution.data != nullptr) transfer.store(sound);
 }
 
@@ -70,7 +67,7 @@ class CudaEngine final : public Engine {
   }
 
   void solve(const Device& device, const Batch& batch, void* scratch) const override {
-    const TiledBatch tiled{batch, Copying(batch, tuned_.tiling, sizeof(T), tuned_.threads)};
+    const TiledBatch tiled{batch, Copying(batch, tuned_.tiling, sizeof(T), tuned_.threads, tuned_.lines_ahead)};
     const auto enqueue = [&]<class G>(G /*guard*/) {
       enqueue_tiles(device, solve_tiles<T, G>, launch<G>(batch), tuned_.threads, most_rows(), scratch, tiled);
     };
@@ -111,10 +108,6 @@ class CudaEngine final : public Engine {
     const auto allow_large_tiles = [&](auto kernel) {
       cuda::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, card.shared_bytes),
                   "reserving shared memory");
-      if (card.cluster > 1) {
-        cuda::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1),
-                    "allowing large clusters");
-      }
     };
     allow_large_tiles(solve_tiles<T, Guarded>);
     allow_large_tiles(solve_tiles<T, Factored>);

@@ -25,29 +25,30 @@ struct PivotingLaunch {
   int lanes;
   int step;
   std::int64_t pieces;  ///< Items in a system.
-  std::int64_t first, end, per_block;
+  std::int64_t first, end;
 };
 
 template <class T>
 __global__ void __launch_bounds__(team_lanes)
     pivoting_kernel(const __grid_constant__ Batch batch, PivotingLaunch launch, Node<Wide<T>>* pool) {
   __shared__ Lane<Wide<T>> lanes[team_lanes];
-  const std::int64_t first = launch.first + blockIdx.x * launch.per_block;
-  const std::int64_t end = min(launch.end, first + launch.per_block);
+  // Neighbouring systems, which may share cache lines, run at the same time.
+  const int teams = team_lanes / launch.lanes;
+  const std::int64_t first = launch.first + blockIdx.x * teams + threadIdx.x / launch.lanes;
+  const std::int64_t jump = gridDim.x * teams;
   const bool whole = launch.step == PivotingLaunch::all_steps;
-  const std::int64_t first_system = whole ? first : first / launch.pieces;
-  const std::int64_t last_system = whole ? end - 1 : (end - 1) / launch.pieces;
   const auto* statuses = static_cast<const Status*>(batch.status.data);
   cuda::await_earlier_kernels();
   bool wanted = false;
 #pragma unroll 8
-  for (std::int64_t system = first_system + threadIdx.x; system <= last_system; system += team_lanes) {
-    wanted |= statuses[system] != Status::solved;
+  for (std::int64_t item = first + (threadIdx.x & (launch.lanes - 1)) * jump; item < launch.end;
+       item += launch.lanes * jump) {
+    wanted |= statuses[whole ? item : item / launch.pieces] != Status::solved;
   }
   if (!__any_sync(~0U, wanted)) return;
 
   const Levels levels{batch.length};
-  for (std::int64_t item = first + threadIdx.x / launch.lanes; item < end; item += team_lanes / launch.lanes) {
+  for (std::int64_t item = first; item < launch.end; item += jump) {
     const std::int64_t system = item / launch.pieces;
     if (statuses[system] == Status::solved) continue;
     const PivotingSolve<T, WarpTeam> solve(batch, batch.position_of_status(system), WarpTeam{launch.lanes},
@@ -91,7 +92,7 @@ class Pivoting {
  private:
   static constexpr std::int64_t rows_per_launch = std::is_floating_point_v<T> ? 1 << 24 : 1 << 22;
 
-  bool by_steps() const { return levels_.length > 8192; }
+  bool by_steps() const { return levels_.length > 4096; }
   std::size_t slot_bytes() const { return levels_.nodes() * sizeof(Node<Wide<T>>); }
 
   void enqueue_items(const Device& device, const Batch& batch, void* pool, int step, std::int64_t pieces,
@@ -101,10 +102,8 @@ class Pivoting {
     const std::int64_t teams = team_lanes / lanes_;
     for (std::int64_t first = 0; first < items; first += most) {
       const std::int64_t count = std::min(most, items - first);
-      const std::int64_t per_block = pieces_of(count, blocks_ * teams) * teams;
-      cuda::enqueue(device, pivoting_kernel<T>, pieces_of(count, per_block), team_lanes, 0, batch,
-                    PivotingLaunch{lanes_, step, pieces, first, first + count, per_block},
-                    static_cast<Node<Wide<T>>*>(pool));
+      cuda::enqueue(device, pivoting_kernel<T>, std::min(blocks_, pieces_of(count, teams)), team_lanes, 0, batch,
+                    PivotingLaunch{lanes_, step, pieces, first, first + count}, static_cast<Node<Wide<T>>*>(pool));
     }
   }
 

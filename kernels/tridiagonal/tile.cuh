@@ -48,6 +48,9 @@ template <class T, class G>
 class Tile {
  public:
   __device__ __forceinline__ explicit Tile(const TileLaunch<T, G>& launch) : launch_(launch), tiling_(launch.tiling) {
+    // The shuffle keeps this address in a register. Left alone, the compiler finds it again, slowly, in every loop.
+    extern __shared__ int4 tile_memory[];
+    memory_ = __shfl_sync(~0U, static_cast<unsigned>(__cvta_generic_to_shared(tile_memory)), 0);
     // Successive blocks take what is adjacent in memory, unless they have to share lines.
     unsigned rest = launch.first_block + blockIdx.x;
     const auto take = [&](Divisor extent) {
@@ -69,8 +72,7 @@ class Tile {
 
   /// 0, 1 and 2 are the lower, main and upper bands, and 3 is the right-hand side.
   __device__ __forceinline__ T* band(int which) const {
-    extern __shared__ int4 tile_memory[];
-    return reinterpret_cast<T*>(tile_memory) + which * tiling_.cells;
+    return static_cast<T*>(__cvta_shared_to_generic(memory_)) + which * tiling_.cells;
   }
   __device__ __forceinline__ T* solution() const { return band(1); }
   /// For each line, after `solve`.
@@ -124,8 +126,31 @@ class Tile {
 
  private:
   __device__ __forceinline__ Segment<T, G>* met() const { return reinterpret_cast<Segment<T, G>*>(band(4)); }
-  __device__ __forceinline__ Row<T> row_at(int cell) const {
-    return {band(0)[cell], band(1)[cell], band(2)[cell], band(3)[cell]};
+
+  /// A row of a slice, as its offset in bytes for each band.
+  struct Cursor {
+    char* memory;
+    int bands[4];
+    int pitch;
+
+    __device__ __forceinline__ T& operator()(int band, int rows_on) const {
+      return *reinterpret_cast<T*>(memory + (bands[band] + rows_on * pitch));
+    }
+    __device__ __forceinline__ Row<T> row(int k) const {
+      return {(*this)(0, k), (*this)(1, k), (*this)(2, k), (*this)(3, k)};
+    }
+    __device__ __forceinline__ void move(int rows_on) {
+#pragma unroll
+      for (int& offset : bands) {
+        offset += rows_on * pitch;
+        asm("" : "+r"(offset));  // Or the compiler works each one out anew in every round.
+      }
+    }
+  };
+  __device__ __forceinline__ Cursor cursor_at(int cell) const {
+    constexpr int size = sizeof(T);
+    const auto offset = [&](int which) { return (which * tiling_.cells + cell) * size; };
+    return {reinterpret_cast<char*>(band(0)), {offset(0), offset(1), offset(2), offset(3)}, tiling_.row_pitch * size};
   }
 
   /// Rows are read a few at a time, so that the wait for shared memory is not part of each step.
@@ -133,21 +158,22 @@ class Tile {
 
   /// Leaves the joint of each row in the place of the next.
   __device__ __forceinline__ Segment<T, G> eliminate(int cell, int count, bool starts_line, bool ends_line) const {
-    Row<T> first = row_at(cell);
+    Cursor at = cursor_at(cell);
+    Row<T> first = at.row(0);
     if (starts_line) first.lower = T(0);
     auto segment = Segment<T, G>::of(first);
     in_strides(count - 1, [&]<int Rows>() {
       Row<T> next[Rows];
 #pragma unroll
-      for (int k = 0; k < Rows; ++k) next[k] = row_at(cell + (k + 1) * tiling_.row_pitch);
+      for (int k = 0; k < Rows; ++k) next[k] = at.row(k + 1);
 #pragma unroll
       for (int k = 0; k < Rows; ++k) {
         const Joint<T, G> joint = segment.extend(next[k]);
-        cell += tiling_.row_pitch;
-        band(0)[cell] = joint.before;
-        band(2)[cell] = joint.after;
-        band(3)[cell] = joint.value;
+        at(0, k + 1) = joint.before;
+        at(2, k + 1) = joint.after;
+        at(3, k + 1) = joint.value;
       }
+      at.move(Rows);
     });
     if (ends_line) segment.tail.upper = T(0);
     return segment;
@@ -155,22 +181,20 @@ class Tile {
 
   /// Returns the first unknown, which is finite only if all are.
   __device__ __forceinline__ T substitute(int cell, int count, const Ends<T>& ends) const {
-    cell += (count - 1) * tiling_.row_pitch;
+    Cursor at = cursor_at(cell + (count - 1) * tiling_.row_pitch);
     T x = ends.last;
     in_strides(count - 1, [&]<int Rows>() {
       Joint<T> joints[Rows];
 #pragma unroll
-      for (int k = 0; k < Rows; ++k) {
-        const int at = cell - k * tiling_.row_pitch;
-        joints[k] = {band(0)[at], band(2)[at], band(3)[at]};
-      }
+      for (int k = 0; k < Rows; ++k) joints[k] = {at(0, -k), at(2, -k), at(3, -k)};
 #pragma unroll
-      for (int k = 0; k < Rows; ++k, cell -= tiling_.row_pitch) {
-        solution()[cell] = x;
+      for (int k = 0; k < Rows; ++k) {
+        at(1, -k) = x;
         x = joints[k](ends.before, x);
       }
+      at.move(-Rows);
     });
-    return solution()[cell] = x;
+    return at(1, 0) = x;
   }
 
   template <class Take>
@@ -196,7 +220,7 @@ class Tile {
     share(segment, segments + mine, line < lines, lane);
     if (!solver) return {};
     const int count = shared ? launch_.meeting_parts : ((rows - 1) / tiling_.by_rows >> (__ffs(tiling_.lanes) - 1)) + 1;
-    return ends_among(segments, line < lines ? count : 0, mine, lane, tiling_.lanes, outer);
+    return ends_among(segments, line < lines ? count : 0, mine, lane, tiling_.meeting(), outer);
   }
 
   /// Writes a part's segment to the same place in every block of the cluster, and waits for all such writes.
@@ -217,6 +241,7 @@ class Tile {
 
   const TileLaunch<T, G>& launch_;
   const Tiling& tiling_;
+  unsigned memory_;
 };
 
 /// The most blocks in a cluster of this kernel on this card.

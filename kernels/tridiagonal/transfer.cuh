@@ -16,14 +16,21 @@ struct Place {
   int line, k;
 };
 
+/// An operand's strides in bytes.
+struct Route {
+  std::int64_t per_line, per_row, per_move;
+};
+
 /// How a block's threads share the copying. The host works it out, because a solve has few instructions to spare.
 struct Copying {
-  int elements;           ///< In one copy.
-  Divisor side;           ///< Threads that work side by side, in the direction in which the tile is contiguous.
-  Place inner, outer;     ///< A thread's moves in its two loops.
-  std::int64_t jumps[5];  ///< The bytes of an inner move in the three bands, the right-hand side and the solution.
+  int elements;        ///< In one copy.
+  Divisor side;        ///< Threads that work side by side, in the direction in which the tile is contiguous.
+  Place inner, outer;  ///< A thread's moves in its two loops.
+  Route routes[5];     ///< Of the three bands, the right-hand side and the solution. A move is an inner one.
+  int ahead;           ///< If not zero, a block asks the cache for the tile that lies this many lines further on.
 
-  Copying(const Batch& batch, const Tiling& tiling, int element_bytes, int threads) {
+  Copying(const Batch& batch, const Tiling& tiling, int element_bytes, int threads, int lines_ahead)
+      : ahead(lines_ahead) {
     const std::array operands{&batch.lower, &batch.diagonal_or_pivots(), &batch.upper, &batch.rhs, &batch.solution};
     // Every bit that is set in `sizes` rules out the copies that are longer.
     std::int64_t sizes =
@@ -48,7 +55,9 @@ struct Copying {
     outer = {batch.across ? along : layers, 0};
     if (!by_rows) std::swap(inner, outer);
     for (int k = 0; k < 5; ++k) {
-      jumps[k] = (inner.line * operands[k]->strides[0] + inner.k * operands[k]->step) * element_bytes;
+      const std::int64_t per_line = operands[k]->strides[0] * element_bytes;
+      const std::int64_t per_row = operands[k]->step * element_bytes;
+      routes[k] = {per_line, per_row, inner.line * per_line + inner.k * per_row};
     }
   }
 };
@@ -56,51 +65,47 @@ struct Copying {
 template <class T, class G>
 class Transfer {
  public:
-  __device__ __forceinline__ Transfer(const Batch& batch, const Position& at, const Copying& copying,
-                                      const Tiling& tiling, const Tile<T, G>& tile)
-      : batch_(batch), at_(at), copying_(copying), tiling_(tiling), tile_(tile) {}
+  __device__ __forceinline__ Transfer(const Batch& batch, const Copying& copying, const Tiling& tiling,
+                                      const Tile<T, G>& tile)
+      : batch_(batch), copying_(copying), tiling_(tiling), tile_(tile) {}
 
   /// Starts the copies; `__pipeline_wait_prior` ends them.
   __device__ __forceinline__ void load() const {
-    const Operand* operands[]{&batch_.lower, is_guarded<G> ? &batch_.diagonal : &batch_.pivots, &batch_.upper,
-                              &batch_.rhs};
-    const Patch patches[]{patch_of(*operands[0], batch_.lower.shift), patch_of(*operands[1]),
-                          patch_of(*operands[2], batch_.upper.shift), patch_of(*operands[3])};
-    // A shifted band has one row whose entry is at the other end of the line.
-    const int none = -1;
-    const int wrapping[]{
-        batch_.lower.shift != 0 && tile_.first_row == 0 ? 0 : none, none,
-        batch_.upper.shift != 0 && tile_.first_row + tile_.rows == batch_.length ? tile_.rows - 1 : none, none};
-    in_widest_copies([&]<int Bytes>() {
-      visit(patches, copying_.jumps, [&](int band, const T* from, int cell, Place place) {
-        if (band % 2 == 1 || place.k != wrapping[band]) start_copy<Bytes>(tile_.band(band) + cell, from);
+    const Operand& diagonal = is_guarded<G> ? batch_.diagonal : batch_.pivots;
+    char* const planes[]{plane_of(batch_.lower), plane_of(diagonal), plane_of(batch_.upper), plane_of(batch_.rhs)};
+    if (batch_.lower.shift == 0) {
+      in_widest_copies([&]<int Bytes>() {
+        visit<0>(planes, [&](int band, const T* from, int cell, Place /*place*/) {
+          __pipeline_memcpy_async(tile_.band(band) + cell, from, Bytes);
+        });
       });
-    });
-    if (batch_.lower.shift != 0 && threadIdx.x < tile_.lines) {
-#pragma unroll
-      for (int band = 0; band < 4; band += 2) {
-        if (wrapping[band] == none) continue;
-        const T* beyond = patches[band](threadIdx.x, wrapping[band]);
-        start_copy<sizeof(T)>(tile_.band(band) + tiling_.cell(threadIdx.x, wrapping[band]),
-                              beyond - operands[band]->shift * batch_.length * operands[band]->step);
-      }
+    } else {
+      load_shifted(planes);
     }
     __pipeline_commit();
+    if (copying_.ahead > 0 && tile_.first_line + copying_.ahead + tile_.lines <= batch_.count()) {
+      char* later[4];
+#pragma unroll
+      for (int band = 0; band < 4; ++band) later[band] = planes[band] + copying_.ahead * copying_.routes[band].per_line;
+      visit<0>(later, [&](int /*band*/, const T* from, int /*cell*/, Place /*place*/) {
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(from));
+      });
+    }
   }
 
   /// Leaves out the lines that are not sound.
   __device__ __forceinline__ void store(bool all_sound) const {
-    const Patch patches[]{patch_of(batch_.solution)};
+    char* const planes[]{plane_of(batch_.solution)};
     const T* x = tile_.solution();
     if (all_sound) {
       in_widest_copies([&]<int Bytes>() {
         using Words = std::conditional_t<Bytes == 4, int, std::conditional_t<Bytes == 8, int2, int4>>;
-        visit(patches, copying_.jumps + 4, [&](int /*band*/, T* to, int cell, Place /*place*/) {
+        visit<4>(planes, [&](int /*band*/, T* to, int cell, Place /*place*/) {
           *reinterpret_cast<Words*>(to) = *reinterpret_cast<const Words*>(x + cell);
         });
       });
     } else {
-      visit(patches, copying_.jumps + 4, [&](int /*band*/, T* to, int cell, Place place) {
+      visit<4>(planes, [&](int /*band*/, T* to, int cell, Place place) {
 #pragma unroll 1
         for (int k = 0; k < copying_.elements; ++k) {
           if (tile_.sound()[place.line + (tiling_.across ? k : 0)]) to[k] = x[cell + k];
@@ -109,31 +114,38 @@ class Transfer {
     }
   }
 
- private:
-  /// The tile's part of an operand.
-  struct Patch {
-    T* origin;
-    std::int64_t line_stride, step;
-    __device__ __forceinline__ T* operator()(unsigned line, unsigned k) const {
-      return origin + line * line_stride + k * step;
-    }
-  };
-
-  __device__ __forceinline__ Patch patch_of(const Operand& operand, int shift = 0) const {
-    return {operand.line<T>(at_, batch_.rank) + (tile_.first_row + shift) * operand.step, operand.strides[0],
-            operand.step};
+  __device__ __forceinline__ void report(int line, Status status) const {
+    auto* statuses = reinterpret_cast<Status*>(plane_of<Status>(batch_.status));
+    statuses[(tile_.first_line + line) * batch_.status.strides[0]] = status;
   }
 
-  template <int Bytes>
-  __device__ __forceinline__ static void start_copy(T* to, const T* from) {
-#if __CUDA_ARCH__ >= 800 && defined(TRI_WIDE)
-    if constexpr (Bytes == 16) {
-      const unsigned cell = __cvta_generic_to_shared(to);
-      asm volatile("cp.async.cg.shared.global.L2::" TRI_WIDE " [%0], [%1], 16;" ::"r"(cell), "l"(from) : "memory");
-      return;
+ private:
+  /// Row 0 of line 0 of the tile's plane. It is Operand::line in fewer instructions.
+  template <class Entry = T>
+  __device__ __forceinline__ char* plane_of(const Operand& operand) const {
+    auto* origin = static_cast<Entry*>(operand.data);
+    unsigned plane = tile_.plane;
+#pragma unroll 1
+    for (int d = 1; d < batch_.rank; ++d) {
+      const auto extent = static_cast<unsigned>(batch_.extents[d]);
+      const unsigned rest = d + 1 < batch_.rank ? plane / extent : 0;
+      origin += (plane - rest * extent) * operand.strides[d];
+      plane = rest;
     }
-#endif
-    __pipeline_memcpy_async(to, from, Bytes);
+    return reinterpret_cast<char*>(origin);
+  }
+
+  /// Takes each lower entry from the row before, and each upper entry from the row after, around the ring.
+  __device__ __forceinline__ void load_shifted(char* const (&planes)[4]) const {
+    const int first = tile_.first_row == 0 ? 0 : -1;
+    const int last = tile_.first_row + tile_.rows == batch_.length ? tile_.rows - 1 : -1;
+    in_widest_copies([&]<int Bytes>() {
+      visit<0>(planes, [&](int band, const T* from, int cell, Place place) {
+        if (band == 0) from += (place.k == first ? batch_.length - 1 : -1) * batch_.lower.step;
+        if (band == 2) from += (place.k == last ? 1 - batch_.length : 1) * batch_.upper.step;
+        __pipeline_memcpy_async(tile_.band(band) + cell, from, Bytes);
+      });
+    });
   }
 
   template <int Bytes = 16, class Run>
@@ -144,10 +156,9 @@ class Transfer {
     run.template operator()<Bytes>();
   }
 
-  /// Calls `copy(band, address, cell, place)` for this thread's share of each patch.
-  template <int Bands, class Copy>
-  __device__ __forceinline__ void visit(const Patch (&patches)[Bands], const std::int64_t* jumps,
-                                        const Copy& copy) const {
+  /// Calls `copy(band, address, cell, place)` for this thread's share of the operands whose routes start at `First`.
+  template <int First, int Bands, class Copy>
+  __device__ __forceinline__ void visit(char* const (&planes)[Bands], const Copy& copy) const {
     const int layer = threadIdx.x / copying_.side;
     const int along = (threadIdx.x - layer * copying_.side.value) * copying_.elements;
     const auto inside = [&](Place place) { return place.line < tile_.lines && place.k < tile_.rows; };
@@ -157,22 +168,24 @@ class Transfer {
     for (; inside(start); start = moved(start, copying_.outer)) {
       char* addresses[Bands];
 #pragma unroll
-      for (int band = 0; band < Bands; ++band)
-        addresses[band] = reinterpret_cast<char*>(patches[band](start.line, start.k));
-#pragma unroll 1
+      for (int band = 0; band < Bands; ++band) {
+        const Route& route = copying_.routes[First + band];
+        addresses[band] = planes[band] + (tile_.first_line + start.line) * route.per_line +
+                          (tile_.first_row + start.k) * route.per_row;
+      }
+#pragma unroll 2
       for (Place place = start; inside(place); place = moved(place, copying_.inner)) {
         const int cell = tiling_.cell(place.line, place.k);
 #pragma unroll
         for (int band = 0; band < Bands; ++band) {
           copy(band, reinterpret_cast<T*>(addresses[band]), cell, place);
-          addresses[band] += jumps[band];
+          addresses[band] += copying_.routes[First + band].per_move;
         }
       }
     }
   }
 
   const Batch& batch_;
-  const Position& at_;
   const Copying& copying_;
   const Tiling& tiling_;
   const Tile<T, G>& tile_;

@@ -1,19 +1,62 @@
 #include "kernels/tridiagonal/tuning.hpp"
 
 namespace airfilm::tridiagonal {
+namespace {
+
+constexpr int warp = 32;
+
+/// A batch this small does not fill a card, and only the time of one tile counts.
+bool is_small(const Batch& batch) { return batch.systems() * batch.length < 1 << 19; }
+
+/// A block is one warp where that holds a line, so that no warp waits for another.
+TileLimits along_lines(const Batch& batch, int element_bytes, int cluster) {
+  const std::int64_t n = batch.length;
+  const int longest = element_bytes == 16 ? 17 : 33;
+  const int warp_rows = longest * warp;
+  if (n <= warp_rows) {
+    const bool short_slices = n < 512 || element_bytes > 4;
+    const int slice = is_small(batch) ? 9 : short_slices ? longest - 2 : longest;
+    const int rows = std::max<int>(slice, pieces_of<std::int64_t>(n, warp));
+    const int lanes = std::bit_ceil<unsigned>(pieces_of<std::int64_t>(n, rows));
+    return {rows, warp_rows, (pieces_of<int>(n, lanes) | 1) * warp};
+  }
+  const int piece = element_bytes == 4 ? 4 * warp_rows : 2 * warp_rows;
+  if (n <= cluster * piece) return {longest, piece, piece, cluster};
+  const int slice = element_bytes == 4 ? 33 : 17;
+  return {slice, slice * warp, slice * warp};
+}
+
+/// A tile has 64 KiB. Its rows are a whole cache line wide, or half of one where that keeps a cluster small.
+TileLimits across_lines(const Batch& batch, int element_bytes, int cluster) {
+  const std::int64_t n = batch.length;
+  const int tile = 16384 / element_bytes;
+  if (is_small(batch) && n <= 512) return {16, 512, std::max<int>(tile / 8, 2 * n * 32 / element_bytes - 1)};
+  if (n <= 64) return {16, 128, tile / 2};
+  const int slice = element_bytes == 16 ? 16 : 32;
+  if (n <= 128 * std::min(cluster, 4)) return {slice, 128, tile, cluster};
+  if (n <= 256 * cluster) return {slice, 256, tile, cluster};
+  return {element_bytes == 4 ? 32 : 16, 128, tile};
+}
+
+TileLimits limits_for(const Batch& batch, int element_bytes, Method method, int cluster) {
+  if (method == Method::thomas) return {256, 256, 8192 / element_bytes};
+  if (method == Method::pcr) return {1, batch.across ? 32 : 256, 256};
+  if (method == Method::automatic && batch.length <= 16) return {16, 16, 4096 / element_bytes};
+  return (batch.across ? across_lines : along_lines)(batch, element_bytes, cluster);
+}
+
+}  // namespace
 
 Tuned tune(const Batch& batch, int element_bytes, Method method, const CardLimits& card) {
-  const bool few = batch.systems() * batch.length < 1 << 19;
-  const int tile_rows = 8192 / element_bytes;
-  const int slice = few ? 8 : element_bytes == 4 ? 32 : 16;
-  TileLimits limits{slice + 1, tile_rows, tile_rows * 9 / 8 / (few ? 2 : 1), card.cluster, 16 / element_bytes};
-  if (batch.across) {
-    limits.slice_rows = slice;
-    limits.piece_rows = 128;
+  TileLimits limits = limits_for(batch, element_bytes, method, card.cluster);
+  limits.vector = 16 / element_bytes;
+  const auto tiling_within = [&] { return Tiling(batch.length, batch.count(), batch.across, element_bytes, limits); };
+  Tiling tiling = tiling_within();
+  // A quarter is left for padding and segments.
+  while (4 * tiling.cells * element_bytes > card.shared_bytes / 4 * 3) {
+    (tiling.width > 1 ? limits.tile_rows : limits.piece_rows) /= 2;
+    tiling = tiling_within();
   }
-  if (method == Method::thomas) limits = {256, 256, tile_rows, 1, 16 / element_bytes};
-  if (method == Method::pcr) limits = {1, batch.across ? 32 : 256, 256, 1, 16 / element_bytes};
-  const Tiling tiling(batch.length, batch.count(), batch.across, element_bytes, limits);
   return {tiling, tiling.solvers()};
 }
 

@@ -14,6 +14,7 @@ struct CardLimits {
 struct Tuned {
   Tiling tiling;
   int threads;
+  int lines_ahead = 0;
 };
 
 /// Chooses how a GPU shares out a batch. The numbers were measured on an H100.

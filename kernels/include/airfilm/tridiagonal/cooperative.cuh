@@ -62,11 +62,14 @@ class WarpReduction {
   Joint<T> joint_{};
 };
 
-/// The ends of segment number `mine` among `count` <= `lanes` segments in memory. `outer(whole)` gives the ends of
-/// them all. All 32 lanes of the warp must call it.
+/// The ends of segment number `mine` among `count` <= `most` <= 32 segments in memory. `outer(whole)` gives the ends
+/// of them all. All 32 lanes of the warp must call it, with the same `most`, and `lane` counts within a group that has
+/// at least as many lanes, and shares the other arguments.
 template <class T, class G, class Outer>
-__device__ __forceinline__ Ends<T> ends_among(const Segment<T, G>* segments, int count, int mine, int lane, int lanes,
+__device__ __forceinline__ Ends<T> ends_among(const Segment<T, G>* segments, int count, int mine, int lane, int most,
                                               const Outer& outer) {
+  const int lanes = 1 << (32 - __clz(most - 1));
+  lane &= lanes - 1;
   WarpReduction<T, G> reduction(lane, lanes, count);
   const Ends<T> ends = reduction.substitute(outer(reduction.reduce(lane < count ? segments[lane] : Segment<T, G>{})));
   return {reduction.from_lane(ends.before, mine), reduction.from_lane(ends.last, mine), ends.sound};
@@ -89,7 +92,8 @@ __device__ __forceinline__ Ends<T> block_ends(const Segment<T, G>& segment, int 
   const Segment<T, G> whole = reduction.reduce(segment);
   if (lane == 0) storage.warps[warp] = whole;
   __syncthreads();
-  const Ends<T> ends = ends_among(storage.warps, (filled + warp_lanes - 1) / warp_lanes, warp, lane, warp_lanes, outer);
+  const int warps = (filled + warp_lanes - 1) / warp_lanes;
+  const Ends<T> ends = ends_among(storage.warps, warps, warp, lane, warps, outer);
   __syncthreads();
   return reduction.substitute(ends);
 }

@@ -60,13 +60,21 @@ AIRFILM_HD T reciprocal(T x) {
   }
 }
 
+/// The modulus, to about seven digits.
 template <class T>
 AIRFILM_HD RealOf<T> magnitude(T x) {
   if constexpr (std::is_floating_point_v<T>) {
     return std::abs(x);
   } else {
     const RealOf<T> size = rough_magnitude(x) + std::numeric_limits<RealOf<T>>::min();
-    return size * std::sqrt(norm(x * reciprocal(size)));
+    const RealOf<T> square = norm(x * reciprocal(size));
+#ifdef __CUDA_ARCH__
+    float root = square;
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(root));
+    return size * root;
+#else
+    return size * std::sqrt(square);
+#endif
   }
 }
 
@@ -80,8 +88,8 @@ struct Factored {};
 /// The guard that notices when elimination without pivoting cannot be trusted.
 ///
 /// `risk` is one more right-hand side. It starts as |diagonal| and is eliminated with every sign against it, so that
-/// in a joint it estimates by how much the pivot has magnified rounding errors. A joint that fails a limit gets a NaN,
-/// which reaches the last unknown as any NaN or infinity in the system does.
+/// in a joint it estimates by how much the pivot has magnified rounding errors. A joint that fails a limit leaves a NaN
+/// in its segment, which reaches the last unknown as any NaN or infinity in the system does.
 template <class Real>
 struct Guard {
   /// The largest sum of a joint's weights. With dominant rows it is at most 1.
@@ -119,7 +127,7 @@ struct Equation : G {
 
   AIRFILM_HD static Equation of(const Row<T>& row) {
     Equation equation{row.lower, row.diagonal, row.upper, row.rhs};
-    if constexpr (is_guarded<G>) equation.risk = magnitude(row.diagonal);
+    if constexpr (is_guarded<G>) equation.risk = rough_magnitude(row.diagonal);
     return equation;
   }
 };
@@ -132,12 +140,17 @@ AIRFILM_HD G adding(G guard, T weight, const Joint<T, G>& joint) {
 }
 
 template <class T, class G>
-AIRFILM_HD Joint<T, G> checked(Joint<T, G> joint) {
-  if constexpr (is_guarded<G>) {
-    const bool small = rough_magnitude(joint.before) + rough_magnitude(joint.after) <= G::most_growth;
-    joint.risk = small & (joint.risk <= G::most_risk) ? joint.risk : G::failed;
-  }
-  return joint;
+AIRFILM_HD bool is_small(const Joint<T, G>& joint) {
+  return rough_magnitude(joint.before) + rough_magnitude(joint.after) <= G::most_growth;
+}
+
+/// Whether the pivot that made a joint was safe. The risk is zero if the pivot was too large for its reciprocal.
+template <class T, class G>
+AIRFILM_HD bool is_safe(const Joint<T, G>& joint) {
+  bool safe = is_small(joint);
+  safe &= joint.risk > 0;
+  safe &= joint.risk <= G::most_risk;
+  return safe;
 }
 
 /// Solves an equation for its own unknown.
@@ -145,11 +158,8 @@ template <class T, class G>
 AIRFILM_HD Joint<T, G> pivot_on(const Equation<T, G>& e) {
   T inverse = reciprocal(e.diagonal);
   G guard = e;
-  if constexpr (is_guarded<G>) {
-    const RealOf<T> size = magnitude(inverse);
-    guard.risk = size > 0 ? guard.risk * size : G::failed;
-  }
-  return checked(Joint<T, G>{e.lower * inverse, e.upper * inverse, e.rhs * inverse, guard});
+  if constexpr (is_guarded<G>) guard.risk *= magnitude(inverse);
+  return {e.lower * inverse, e.upper * inverse, e.rhs * inverse, guard};
 }
 
 /// Replaces the unknown before an equation by its joint.
@@ -203,14 +213,19 @@ struct Segment {
     const Equation<T, G> ring = without_upper(tail, head);
     const auto last = pivot_on<T, G>({T(0), ring.lower + ring.diagonal + ring.upper, T(0), ring.rhs, ring});
     bool sound = is_finite(last.value);
-    if constexpr (is_guarded<G>) sound = sound && is_finite(last.risk);
+    if constexpr (is_guarded<G>) sound = sound && is_safe(last);
     return {last.value, last.value, sound};
   }
 
  private:
   AIRFILM_HD Joint<T, G> move_on(const Joint<T, G>& j, const Equation<T, G>& next) {
-    head = checked(Joint<T, G>{head.before - head.after * j.before, -head.after * j.after,
-                               head.value - head.after * j.value, adding<T, G>(head, head.after, j)});
+    head = {head.before - head.after * j.before, -head.after * j.after, head.value - head.after * j.value,
+            adding<T, G>(head, head.after, j)};
+    if constexpr (is_guarded<G>) {
+      bool safe = is_safe(j);
+      safe &= is_small(head);
+      head.risk = safe ? head.risk : G::failed;
+    }
     tail = without_lower(next, j);
     return j;
   }
