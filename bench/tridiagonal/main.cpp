@@ -19,7 +19,8 @@ class Table {
   explicit Table(const Device& device) : device_(device), on_gpu_(device.backend == Backend::cuda) {
     std::printf("%s\n\n| systems | n | batch | type | airfilm, µs | %s, µs | speed-up | copy, µs | of the copy's rate ",
                 device.name().c_str(), on_gpu_ ? "cuSPARSE" : "LAPACK");
-    std::puts("| scratch | a call on the host, µs |\n| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |");
+    std::puts(
+        "| scratch | a call on the host, µs |\n| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |");
   }
 
   /// Returns the speed-up.

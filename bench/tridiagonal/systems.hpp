@@ -103,8 +103,8 @@ struct Systems {
 struct Times {
   double own = 0;
   double own_on_host = 0;  ///< What a call costs the calling thread.
-  double rival = 0;  ///< cuSPARSE or LAPACK, or zero.
-  double copy = 0;   ///< Of as many bytes as the solve must move.
+  double rival = 0;        ///< cuSPARSE or LAPACK, or zero.
+  double copy = 0;         ///< Of as many bytes as the solve must move.
   std::size_t scratch_bytes = 0;
 };
 

@@ -16,9 +16,9 @@ struct TiledBatch {
 
 /// Keeps registers from being scarcer than shared memory.
 template <class T>
-constexpr int least_blocks = std::is_same_v<T, float>    ? 4
-                             : sizeof(T) == 8 ? 2
-                                                         : 1;
+constexpr int least_blocks = std::is_same_v<T, float> ? 4
+                             : sizeof(T) == 8         ? 2
+                                                      : 1;
 
 template <class T, class G>
 __global__ void __launch_bounds__(most_tile_threads, least_blocks<T>)
@@ -67,7 +67,7 @@ class CudaEngine final : public Engine {
   }
 
   void solve(const Device& device, const Batch& batch, void* scratch) const override {
-    const TiledBatch tiled{batch, Copying(batch, tuned_.tiling, sizeof(T), tuned_.threads, tuned_.lines_ahead)};
+    const TiledBatch tiled{batch, Copying(batch, tuned_.tiling, sizeof(T), tuned_.threads)};
     const auto enqueue = [&]<class G>(G /*guard*/) {
       enqueue_tiles(device, solve_tiles<T, G>, launch<G>(batch), tuned_.threads, most_rows(), scratch, tiled);
     };

@@ -27,10 +27,8 @@ struct Copying {
   Divisor side;        ///< Threads that work side by side, in the direction in which the tile is contiguous.
   Place inner, outer;  ///< A thread's moves in its two loops.
   Route routes[5];     ///< Of the three bands, the right-hand side and the solution. A move is an inner one.
-  int ahead;           ///< If not zero, a block asks the cache for the tile that lies this many lines further on.
 
-  Copying(const Batch& batch, const Tiling& tiling, int element_bytes, int threads, int lines_ahead)
-      : ahead(lines_ahead) {
+  Copying(const Batch& batch, const Tiling& tiling, int element_bytes, int threads) {
     const std::array operands{&batch.lower, &batch.diagonal_or_pivots(), &batch.upper, &batch.rhs, &batch.solution};
     // Every bit that is set in `sizes` rules out the copies that are longer.
     std::int64_t sizes =
@@ -44,11 +42,11 @@ struct Copying {
     elements = sizes & -sizes;
 
     // Threads keep to one line each, unless too few of them would then be side by side to fill half a cache line.
-    const int per_line = threads / tiling.width;
-    const bool by_rows = batch.across || per_line * elements * element_bytes >= 64;
+    const int to_a_line = threads / tiling.width;
+    const bool by_rows = batch.across || to_a_line * elements * element_bytes >= 64;
     const int per_span =
         std::bit_ceil<unsigned>(pieces_of<std::int64_t>(std::min<std::int64_t>(batch.length, tiling.span()), elements));
-    side = Divisor(batch.across ? tiling.width / elements : by_rows ? per_line : std::min(per_span, warp_lanes));
+    side = Divisor(batch.across ? tiling.width / elements : by_rows ? to_a_line : std::min(per_span, warp_lanes));
     const int along = side.value * elements;
     const int layers = threads / side.value;
     inner = {0, batch.across ? layers : along};
@@ -83,14 +81,6 @@ class Transfer {
       load_shifted(planes);
     }
     __pipeline_commit();
-    if (copying_.ahead > 0 && tile_.first_line + copying_.ahead + tile_.lines <= batch_.count()) {
-      char* later[4];
-#pragma unroll
-      for (int band = 0; band < 4; ++band) later[band] = planes[band] + copying_.ahead * copying_.routes[band].per_line;
-      visit<0>(later, [&](int /*band*/, const T* from, int /*cell*/, Place /*place*/) {
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(from));
-      });
-    }
   }
 
   /// Leaves out the lines that are not sound.

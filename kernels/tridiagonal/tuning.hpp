@@ -14,10 +14,9 @@ struct CardLimits {
 struct Tuned {
   Tiling tiling;
   int threads;
-  int lines_ahead = 0;
 };
 
-/// Chooses how a GPU shares out a batch. The numbers were measured on an H100.
+/// Chooses how a GPU shares out a batch. The numbers were measured on an H200.
 Tuned tune(const Batch& batch, int element_bytes, Method method, const CardLimits& card);
 
 }  // namespace airfilm::tridiagonal

@@ -164,6 +164,7 @@ void for_each_kind_of_batch(const std::function<void(const Problem&, std::int64_
       Problem problem = batch_of(all_elements[variant % 4], n, 6, variant >= 4);
       problem.periodic = (n + variant) % 3 == 0;
       problem.factored = (n + variant) % 5 == 0;
+      problem.method = static_cast<Method>((n + variant + variant / 4) % 4);
       visit(problem, n);
     }
   }
