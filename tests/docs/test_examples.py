@@ -86,6 +86,7 @@ def test_compilers_are_called_as_in_ci():
 def test_yaml_is_a_case_or_part_of_one(language, block, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("heater.txt").write_text("0 1\n1 0\n")
+    Path("track.csv").write_text("0\n1\n0\n")
     with h5py.File("scan.h5", "w") as file:
         file["surface"] = [[0.0, 1.0], [1.0, 0.0]]
     case = yaml.safe_load((ROOT / "configs/femto-modes.yaml").read_text()) | {"analysis": {}}
