@@ -134,8 +134,9 @@ Snapshot TransientReader::snapshot(std::size_t index) const {
   const State& state = *state_;
   require(index < state.snapshots, state.name, " has no snapshot ", index);
   const auto map = [&](const char* dataset) { return state.rows(dataset, index, 1, state.x.size() * state.y.size()); };
-  std::vector<std::vector<double>> values;
-  for (const char* dataset : io::instant_names) values.push_back(state.rows(dataset, index, 1, io::instants));
+  std::array<std::vector<double>, io::instant_names.size()> values;
+  std::ranges::transform(io::instant_names, values.begin(),
+                         [&](const char* dataset) { return state.rows(dataset, index, 1, io::instants); });
   const auto instant = [&](std::size_t k) {
     return Instant{values[0][k], {values[1][k], values[2][k], values[3][k]}, map(io::pressure_names.at(k))};
   };

@@ -44,7 +44,8 @@ Triple eigenvalues(ComplexMatrix3 a) {
 /// Each row's cofactors are one. The row with the largest diagonal cofactor gives it best, in any units.
 Triple eigenvector(ComplexMatrix3 a, Number eigenvalue) {
   for (int k = 0; k < 3; ++k) a[k][k] -= eigenvalue;
-  const int row = std::ranges::max({0, 1, 2}, {}, [&](int k) { return std::abs(minor_of(a, k, k)); });
+  const int row =
+      std::max({0, 1, 2}, [&](int j, int k) { return std::abs(minor_of(a, j, j)) < std::abs(minor_of(a, k, k)); });
   return {minor_of(a, row, 0), minor_of(a, row, 1), minor_of(a, row, 2)};
 }
 

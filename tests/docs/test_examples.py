@@ -50,11 +50,11 @@ def commands(page):
 
 @pytest.fixture(scope="session")
 def template(tmp_path_factory):
-    """A reader's folder: the files that the pages take for granted, and configs/ on small grids."""
+    """A reader's folder: the files that the pages take for granted, and configs/ on small grids and for short times."""
     folder = tmp_path_factory.mktemp("reader")
     shutil.copytree(ROOT / "configs", folder / "configs")
     for path in folder.glob("configs/*.yaml"):
-        path.write_text(re.sub(r"nodes: \[\d{3,}, \d{3,}\]", "nodes: [65, 65]", path.read_text()))
+        path.write_text(re.sub(r"nodes: \[\d{3,}, \d{3,}\]", "nodes: [65, 65]", path.read_text()).replace(" 3 ms", " 30 us"))
     shutil.copytree(ROOT / "tests/io/cml/walled", folder / "my-slider")
     airfilm.run(folder / "configs/femto-flying.yaml", folder / "flying.h5")
     shutil.copy(folder / "flying.h5", folder / "result.h5")
