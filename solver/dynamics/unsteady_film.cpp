@@ -50,7 +50,9 @@ UnsteadyFilm::UnsteadyFilm(Executor& executor, const Case& problem, const Nodes&
   conditions_ = {Conditions::of(problem, flow_rates_.data())};
   conditions_[0].active = true;
   set_attitude(problem.attitude.value_or(Attitude{}));
-  shift_on_device_.set(executor, shifts_);  // Its first use allocates.
+  // Each of these two would otherwise allocate in some later step.
+  shift_on_device_.set(executor, shifts_);
+  stage_.linear.record_iterations();
   stage_.meter.set_laws({LoadMeter::laws_of(problem)});
 
   Buffer<std::byte> tables;

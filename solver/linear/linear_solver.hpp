@@ -27,6 +27,10 @@ class LinearSolver {
   /// after a bounded number of iterations; its standing tells, until the next solve.
   const std::vector<Standing>& solve(View<Wide<T>> x, const std::vector<Request>& requests);
 
+  /// Records all the iterations now, so that no later solve allocates. Between solves no system is active, so their
+  /// kernels do nothing.
+  void record_iterations();
+
  private:
   void solve_some(Sides<T> given);
   void iterate(int number);

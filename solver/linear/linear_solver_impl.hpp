@@ -72,6 +72,11 @@ const std::vector<Standing>& LinearSolver<T>::solve(View<Wide<T>> x, const std::
 }
 
 template <class T>
+void LinearSolver<T>::record_iterations() {
+  for (int k = 0; k < krylov_depth; ++k) executor_.replay(iterations_[k], [&] { iterate(k); });
+}
+
+template <class T>
 void LinearSolver<T>::solve_some(Sides<T> given) {
   for (bool active = true; active; given.restarted = true) {
     given.round = ++round_;
