@@ -147,7 +147,9 @@ void lead(io::Design& design, const RunOptions& options, const Ranks& ranks, con
   };
   io::solve_records(design, share, device, {.progress = attend, .maps = options.fields},
                     [&](io::Record record) { collector.take(std::move(record)); });
-  const StudyResult result = io::result_of(design, collector.await_the_rest(*interrupt), Provenance::of(device));
+  Provenance provenance = Provenance::of(device);
+  if (ranks.size() > 1) provenance.device += fmt::format(", as the first of {} ranks", ranks.size());
+  const StudyResult result = io::result_of(design, collector.await_the_rest(*interrupt), provenance);
   interrupt.reset();
   ranks.finish();
   outputs.deliver(result, options.fields ? journal.get() : nullptr, solving.seconds(), watch);

@@ -9,7 +9,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "io/case/tree.hpp"
+#include "io/case/values.hpp"
 #include "io/study/design.hpp"
 #include "io/units/unit.hpp"
 #include "io/words.hpp"
@@ -193,13 +193,12 @@ Limit Limit::of(const StatedLimit& stated, const CaseFile& file) {
   const std::vector<std::string> steps = split_key(stated.key);
   const std::string column = steps.size() == 2 ? steps[0] + '[' + steps[1] + ']' : stated.key;
   if (!outputs.contains(column)) {
-    std::vector<std::string> names;
-    for (const auto& output : outputs) names.push_back(output.first);
-    refuse("no limit can be set on ", cited(stated.key), "; the nearest output is ", cited(nearest(column, names)));
+    refuse("no limit can be set on ", cited(stated.key), "; the nearest output is ",
+           cited(nearest(column, names_of(outputs))));
   }
   require(!(stated.min + stated.max).empty(), "give a min, a max, or both");
-  const Limit limit{steps[0], column, stated.min.empty() ? -infinity : value_of("min", stated.min, outputs.at(column)),
-                    stated.max.empty() ? infinity : value_of("max", stated.max, outputs.at(column))};
+  Limit limit{steps[0], column, stated.min.empty() ? -infinity : value_of("min", stated.min, outputs.at(column)),
+              stated.max.empty() ? infinity : value_of("max", stated.max, outputs.at(column))};
   require(limit.min <= limit.max, "the min is above the max");
   return limit;
 }
