@@ -190,9 +190,9 @@ double backward_error(const System& system, const std::vector<Number>& x) {
     const Row<Number>& row = system[k];
     const Long residual = Long(row.lower) * Long(x[k > 0 ? k - 1 : n - 1]) + Long(row.diagonal) * Long(x[k]) +
                           Long(row.upper) * Long(x[k + 1 < n ? k + 1 : 0]) - Long(row.rhs);
-    const long double entries = rough_magnitude(row.lower) + rough_magnitude(row.diagonal) + rough_magnitude(row.upper);
+    const long double weight = rough_magnitude(row.lower) + rough_magnitude(row.diagonal) + rough_magnitude(row.upper);
     const long double miss = rough_magnitude(residual);
-    if (miss != 0) worst = std::max(worst, miss / (entries * size + rough_magnitude(row.rhs)));
+    if (miss != 0) worst = std::max(worst, miss / (weight * size + rough_magnitude(row.rhs)));
   }
   return static_cast<double>(worst);
 }
