@@ -1,6 +1,7 @@
 
 if(AIRFILM_IO)
   find_package(fmt REQUIRED)
+  add_subdirectory(linear)
   airfilm_program(bench_modes modes.cpp)
   target_link_libraries(bench_modes PRIVATE airfilm::io fmt::fmt)
   airfilm_program(bench_random random.cpp)

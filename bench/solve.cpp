@@ -4,9 +4,9 @@
 
 #include <CLI/CLI.hpp>
 
-#include "airfilm/case_file.hpp"
 #include "airfilm/reference.hpp"
 #include "airfilm/solver.hpp"
+#include "bench/case.hpp"
 #include "bench/kernel_times.hpp"
 #include "bench/timing.hpp"
 
@@ -21,7 +21,7 @@ int run(int argc, char** argv) {
   int threads = 1;
   int kernel_rows = -1;
   CLI::App app("Times warm solves of a case");
-  app.add_option("case", path)->required();
+  app.add_option("case", path, "A case file or a CMLAir folder")->required();
   app.add_option("--set", overrides, "KEY=VALUE");
   app.add_flag("--cuda", gpu, "Use the GPU");
   app.add_option("--threads", threads, "CPU threads");
@@ -29,7 +29,7 @@ int run(int argc, char** argv) {
   app.add_flag("--no-verify", unverified, "Leave out the serial reference, which takes a minute for 4097 x 4097 nodes");
   CLI11_PARSE(app, argc, argv);
 
-  const Case problem = read_case(path, overrides);
+  const Case problem = read_any_case(path, overrides);
   Solver solver(gpu ? Device::cuda() : Device::cpu(threads));
   Result result;
   const auto solve = [&] { result = solver.solve(problem); };
