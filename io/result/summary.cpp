@@ -23,8 +23,12 @@ std::string solve_lines(const Case& problem, const Result& result, const Provena
                                 ? fmt::format("estimated error {:.2g} % of the {}", *result.error_estimate * 100,
                                               problem.suspension ? "gap" : "load")
                                 : "too few to estimate the error";
+  const Grid& grid = problem.grid;
+  const bool missed =
+      !grid.nodes && grid.x.empty() && !grid.tolerance && result.error_estimate > Grid::default_tolerance;
   return line("Device", provenance.device) +
-         line("Grid", fmt::format("{} x {} nodes, {}", result.x.size(), result.y.size(), error)) +
+         line("Grid", fmt::format("{} x {} nodes, {}{}", result.x.size(), result.y.size(), error,
+                                  missed ? ", which MISSES the default tolerance on the finest grid" : "")) +
          line("Solve", fmt::format("{:.1f} ms, {} Newton steps, residual {:.1e}", result.seconds * milli,
                                    result.history.size(), result.residual));
 }

@@ -8,7 +8,7 @@ namespace airfilm::cuda {
 
 /// Stands in for an Executor inside a kernel: each launch becomes a loop over one plane, and a barrier.
 struct Block {
-  static constexpr int threads = 512;
+  static constexpr int threads = 256;
   int plane;
 };
 

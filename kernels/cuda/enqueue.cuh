@@ -23,19 +23,26 @@ __device__ __forceinline__ void await_earlier_kernels() {
 #endif
 }
 
+/// Whether the card runs code that was compiled for Hopper or later, with a toolkit whose graphs keep the overlap.
+inline bool runs_hopper_code(const Device& device) {
+  int major = 0;
+  check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device.index), "reading a device's kind");
+  bool hopper = false;
+  for (const int architecture : {__CUDA_ARCH_LIST__}) hopper |= architecture >= 900 && architecture / 100 <= major;
+  return hopper && CUDART_VERSION >= 12030;
+}
+
 /// Launches a kernel on the device's stream, and checks the launch.
 template <class... Parameters, class... Arguments>
 void enqueue(const Device& device, void (*kernel)(Parameters...), dim3 blocks, dim3 threads, std::size_t shared_bytes,
              const Arguments&... arguments) {
   const CardScope scope(device.index);
-  cudaFuncAttributes compiled{};
-  check(cudaFuncGetAttributes(&compiled, kernel), "loading a kernel");
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
-  const bool awaits = compiled.ptxVersion >= 90 && CUDART_VERSION >= 12030;  // Graphs keep the overlap from 12.3.
-  const cudaLaunchConfig_t launch{blocks,   threads,         shared_bytes, static_cast<cudaStream_t>(device.stream),
-                                  &overlap, awaits ? 1U : 0U};
+  const cudaLaunchConfig_t launch{blocks,       threads,
+                                  shared_bytes, static_cast<cudaStream_t>(device.stream),
+                                  &overlap,     runs_hopper_code(device) ? 1U : 0U};
   check(cudaLaunchKernelEx(&launch, kernel, arguments...), "launching a kernel");
 }
 

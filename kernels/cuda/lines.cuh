@@ -76,7 +76,7 @@ void enqueue_lines(Executor& executor, Lines lines, const System& system, const 
 template <class System>
 void SolveLines<System>::launch(Executor& executor, Lines lines, const System& system) {
   constexpr int most_rows = 8192 / sizeof(typename System::Scalar);  // 32 KiB of shared memory.
-  const int cluster = tridiagonal::most_cluster_blocks(executor.device(), lines_kernel<System>);
+  const int cluster = tridiagonal::most_cluster_blocks(executor.device());
   const bool few = std::int64_t{lines.length} * lines.count * lines.planes < 1 << 19;
   tridiagonal::TileLimits limits{13, most_rows, few ? 256 : 1024, cluster};
   if (!System::contiguous) {

@@ -99,7 +99,7 @@ class CudaEngine final : public Engine {
       return value;
     };
     const CardLimits card{attribute(cudaDevAttrMultiProcessorCount), attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
-                          most_cluster_blocks(device, solve_tiles<T, Guarded>)};
+                          most_cluster_blocks(device)};
     const auto load = [](auto... kernels) {
       cudaFuncAttributes compiled{};
       (cuda::check(cudaFuncGetAttributes(&compiled, kernels), "loading a kernel"), ...);

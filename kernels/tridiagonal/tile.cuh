@@ -244,14 +244,7 @@ class Tile {
   unsigned memory_;
 };
 
-/// The most blocks in a cluster of this kernel on this card.
-template <class Kernel>
-int most_cluster_blocks(const Device& device, Kernel kernel) {
-  const cuda::CardScope scope(device.index);
-  cudaFuncAttributes compiled{};
-  cuda::check(cudaFuncGetAttributes(&compiled, kernel), "loading a kernel");
-  return compiled.ptxVersion >= 90 && CUDART_VERSION >= 12030 ? 8 : 1;
-}
+inline int most_cluster_blocks(const Device& device) { return cuda::runs_hopper_code(device) ? 8 : 1; }
 
 /// As cuda::enqueue, in clusters of blocks.
 template <class Kernel, class... Arguments>

@@ -103,6 +103,7 @@ struct IntegrateShear : Integral<Totals<10>> {
   struct Gaps {
     double mobility, mobility_squared;  ///< The means of 1 / (h + slip) and of its square.
     double under_gradient[2];           ///< The mean gap, weighted by the pressure's gradient along each axis.
+    double widening[2];                 ///< Its derivative by the gap.
   };
 
   /// Along a strip of a cut cell the pressure changes where the gap is narrow, about as 1/h².
@@ -119,7 +120,7 @@ struct IntegrateShear : Integral<Totals<10>> {
     Gaps gaps{};
     AIRFILM_UNROLL
     for (int strip = 0; strip < samples_per_side; ++strip) {
-      double sums[2][2] = {};
+      double sums[2][3] = {};
       AIRFILM_UNROLL
       for (int k = 0; k < samples_per_side; ++k) {
         const int along[2] = {strip * samples_per_side + k, k * samples_per_side + strip};
@@ -129,10 +130,16 @@ struct IntegrateShear : Integral<Totals<10>> {
         for (int axis = 0; axis < 2; ++axis) {
           sums[axis][0] += inverse[along[axis]];
           sums[axis][1] += inverse[along[axis]] * inverse[along[axis]];
+          sums[axis][2] += inverse[along[axis]] * inverse[along[axis]] * inverse[along[axis]];
         }
       }
-      gaps.under_gradient[0] += sums[0][0] / sums[0][1] / samples_per_side;
-      gaps.under_gradient[1] += sums[1][0] / sums[1][1] / samples_per_side;
+      AIRFILM_UNROLL
+      for (int axis = 0; axis < 2; ++axis) {
+        const double per_weight = 1 / sums[axis][1];
+        const double mean = sums[axis][0] * per_weight;
+        gaps.under_gradient[axis] += mean / samples_per_side;
+        gaps.widening[axis] += (2 * mean * sums[axis][2] * per_weight - 1) / samples_per_side;
+      }
     }
     return gaps;
   }
@@ -165,7 +172,7 @@ struct IntegrateShear : Integral<Totals<10>> {
     AIRFILM_HD double change(int axis, const Slopes& slopes, const Corners& dp, double dh) const {
       const double widening = dh * (1 + slopes.slip_by_gap) + slopes.slip_by_pressure * dp.mean;
       return -drag[axis] * gaps.mobility_squared * widening +
-             gradient_factor * (gaps.under_gradient[axis] * dp.rise[axis] + dh * p.rise[axis]);
+             gradient_factor * (gaps.under_gradient[axis] * dp.rise[axis] + gaps.widening[axis] * dh * p.rise[axis]);
     }
   };
 
@@ -178,8 +185,8 @@ struct IntegrateShear : Integral<Totals<10>> {
     const double gap = larger(smooth + (samples != nullptr ? samples[5] : cell_recess(i, j, c)), least_gap);
     const double slip = law.slip(p.mean, gap);
     const double mobility = 1 / (gap + slip);
-    const Gaps gaps =
-        samples != nullptr ? of_cut_cell(samples, smooth, slip) : Gaps{mobility, mobility * mobility, {gap, gap}};
+    const Gaps gaps = samples != nullptr ? of_cut_cell(samples, smooth, slip)
+                                         : Gaps{mobility, mobility * mobility, {gap, gap}, {1, 1}};
     const double viscous = law.viscosity * axes.spacing(0, i, c) * axes.spacing(1, j, c);
     const DiskVelocity& disk = conditions[c].disk;
     return {p,

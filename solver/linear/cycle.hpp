@@ -95,8 +95,8 @@ AIRFILM_TEAM void coarsen_down(Team& team, const Level<T>* levels, int last, Bat
 /// The levels that one thread block handles.
 template <class T>
 struct SmallLevels : Batch {
-  static constexpr int longest_line = 64;
-  Level<T> levels[7];
+  static constexpr int longest_line = 32;
+  Level<T> levels[6];
   int last;
 };
 

@@ -174,8 +174,8 @@ struct AddDirection : Krylov<T> {
       pivot -= squared(state.lower[k][d]) * state.pivot[d];
     }
     // A direction that only rounding sets apart from the others gets no weight.
-    const bool useless = pivot < 1e-10 * length2;
-    state.pivot[k] = pivot = useless ? length2 : pivot;
+    const bool useless = pivot <= 1e-10 * length2;
+    state.pivot[k] = pivot = useless ? larger(length2, 1e-300) : pivot;
 
     const Wide<T> projection = useless ? Wide<T>(0) : dot(krylov_depth - 1);
     Wide<T> step[krylov_depth];

@@ -176,7 +176,8 @@ void Run::finish_rough(const Loads& loads) {
     precise_ = last_grid_;
   } else {
     const double wanted = grid.tolerance.value_or(Grid::default_tolerance);
-    precise_ = answers_.size() >= 3 && *error_estimate() <= wanted;
+    // Where even the finest grid misses the default, its answer stands, with its error stated.
+    precise_ = answers_.size() >= 3 && (*error_estimate() <= wanted || (last_grid_ && !grid.tolerance));
     if (!precise_ && last_grid_) {
       return fail(Error(Fault::no_answer,
                         text("grid.tolerance of ", 100 * wanted, "% is not met on ", nodes_[0], " x ", nodes_[1],
@@ -195,9 +196,9 @@ std::optional<double> Run::error_estimate() const {
     if (problem_->suspension) return gauge(change_between(coarser.attitude, finer.attitude, *problem_));
     return finer.load == coarser.load ? 0 : std::abs(finer.load - coarser.load) / answers_.back().load_scale;
   };
-  // At second order the error is a third of the last difference, but steps in the gap make the order lower. The
-  // difference before it guards against two grids that agree by chance.
-  return std::max(difference(1) / 2, answers_.size() > 2 ? difference(2) / 8 : 0);
+  // Steps in the gap make the convergence first order, for which the error equals the last difference. The difference
+  // before it guards against two grids that agree by chance.
+  return std::max(difference(1), answers_.size() > 2 ? difference(2) / 6 : 0);
 }
 
 Request Run::last_request(int side) const {
