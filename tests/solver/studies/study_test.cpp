@@ -11,7 +11,6 @@ namespace {
 
 using test::FailsWith;
 using test::flying_slider;
-using testing::HasSubstr;
 
 AIRFILM_ON_BOTH_BACKENDS(Study);
 
