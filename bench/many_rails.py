@@ -30,7 +30,11 @@ def oval(x, y):
 def rail(points, recess):
     edges = zip(points, points[1:] + points[:1], strict=True)
     directions = (int(math.atan2(q[1] - p[1], q[0] - p[0]) % math.tau / math.tau * DIRECTIONS) for p, q in edges)
-    return {"recess": f"{recess} nm", "wall": [f"from {recess}, {k % DIRECTIONS}" for k in directions], "points": points}
+    return {
+        "recess": f"{recess} nm",
+        "wall": [f"from {recess}, {k % DIRECTIONS}" for k in directions],
+        "points": points,
+    }
 
 
 def profile(top, bottom, width, direction):

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <memory>
 
 #include "bench/linear/system.hpp"
@@ -197,26 +196,27 @@ Trial solve(const System& system, double tolerance, bool smg, const Settings& se
   return trial;
 }
 
-/// Changes one setting at a time for as long as that helps.
+/// Counts through the combinations, and returns false after the last.
+bool advance(Settings& settings, bool smg) {
+  for (int s = 0; s < settings_of(smg); ++s) {
+    if (++settings[s] < std::ssize(choices[s])) return true;
+    settings[s] = 0;
+  }
+  return false;
+}
+
+/// Tries every combination briefly, and charges one that stops short the time that it would need at its rate.
 Trial tuned(const System& system, double tolerance, bool smg) {
-  std::map<Settings, double> costs;
-  const auto cost = [&](const Settings& settings) {
-    if (costs.contains(settings)) return costs[settings];
-    // A trial that stops short is charged the time that it would need at its rate.
+  Settings settings{}, best{};
+  double least = HUGE_VAL;
+  do {
     const Trial trial = solve(system, tolerance, smg, settings, most_iterations / 5);
     const double share_done = std::min(std::log(trial.residual) / std::log(tolerance), 1.0);
-    return costs[settings] = share_done > 0 ? trial.seconds / share_done : HUGE_VAL;
-  };
-  Settings best{};
-  for (std::size_t tried = 0; costs.empty() || tried < costs.size();) {
-    tried = costs.size();
-    for (int s = 0; s < settings_of(smg); ++s) {
-      Settings other = best;
-      for (other[s] = 0; other[s] < std::ssize(choices[s]); ++other[s]) {
-        if (cost(other) < cost(best)) best = other;
-      }
+    if (share_done > 0 && trial.seconds / share_done < least) {
+      least = trial.seconds / share_done;
+      best = settings;
     }
-  }
+  } while (advance(settings, smg));
   return quickest([&] { return solve(system, tolerance, smg, best, most_iterations); });
 }
 

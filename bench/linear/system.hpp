@@ -60,7 +60,7 @@ Trial quickest(const Solve& solve) {
   return best;
 }
 
-/// SMG and PFMG, each with the best settings that a search finds for this system and tolerance.
+/// SMG and PFMG, each with the best of many settings for this system and tolerance.
 std::vector<Trial> try_hypre(const System& system, double tolerance);
 
 }  // namespace airfilm::bench
