@@ -174,7 +174,8 @@ RoundTrip round_trip(Solver& solver, const Case& fixed) {
     return result;
   };
   RoundTrip trip{verified(fixed)};
-  if (is_stable(*trip.fixed.total_stiffness, fixed.slider)) trip.flying = verified(under_its_own_load(fixed, trip.fixed));
+  if (is_stable(*trip.fixed.total_stiffness, fixed.slider))
+    trip.flying = verified(under_its_own_load(fixed, trip.fixed));
   return trip;
 }
 
