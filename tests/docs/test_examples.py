@@ -54,7 +54,9 @@ def template(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reader")
     shutil.copytree(ROOT / "configs", folder / "configs")
     for path in folder.glob("configs/*.yaml"):
-        path.write_text(re.sub(r"nodes: \[\d{3,}, \d{3,}\]", "nodes: [65, 65]", path.read_text()).replace(" 3 ms", " 30 us"))
+        path.write_text(
+            re.sub(r"nodes: \[\d{3,}, \d{3,}\]", "nodes: [65, 65]", path.read_text()).replace(" 3 ms", " 30 us")
+        )
     shutil.copytree(ROOT / "tests/io/cml/walled", folder / "my-slider")
     airfilm.run(folder / "configs/femto-flying.yaml", folder / "flying.h5")
     shutil.copy(folder / "flying.h5", folder / "result.h5")
