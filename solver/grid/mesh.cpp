@@ -19,8 +19,9 @@ Mesh::Mesh(Executor& executor, Extent extent)
       cut_cells_(executor, extent.size()),
       cut_faces_(executor, 2 * extent.size()),
       shapes_(executor, extent.planes),
-      surface_{{axes_},        relief_,           cell_recess_,      cell_slot_, face_recess_,
-               counts_.data(), cut_cells_.data(), cut_faces_.data(), nullptr,    0} {}
+      own_{{axes_},        relief_,           cell_recess_,      cell_slot_, face_recess_,
+           counts_.data(), cut_cells_.data(), cut_faces_.data(), nullptr,    0},
+      surface_(own_) {}
 
 void Mesh::set_nodes(int c, Nodes nodes, const Nodes* coarser) {
   const int row = axes_.extent().nx;
@@ -36,13 +37,18 @@ void Mesh::set_nodes(int c, Nodes nodes, const Nodes* coarser) {
   nodes_[c] = std::move(nodes);
 }
 
-void Mesh::sample_relief(const std::vector<const ShapeView*>& shapes) {
+void Mesh::sample_relief(const std::vector<const ShapeView*>& shapes, const Mesh& etched) {
+  surface_ = etched.surface_;
+  surface_.axes = own_.axes;
+  surface_.relief = own_.relief;
+  most_cuts_ = etched.most_cuts_;
   shapes_.set(executor_, shapes);
   for_each(executor_, extent(), SampleRelief{{surface_, shapes_.data()}});
 }
 
 void Mesh::sample(const std::vector<const ShapeView*>& shapes) {
   const int cases = extent().planes;
+  surface_ = own_;
   shapes_.set(executor_, shapes);
   executor_.clear(counts_.data(), cases * sizeof(CutCounts));
   for_each(executor_, extent(), ClassifyCells{{surface_, shapes_.data()}});
@@ -58,8 +64,9 @@ void Mesh::sample(const std::vector<const ShapeView*>& shapes) {
   if (most_cuts_.cells > surface_.slots) {
     const int slots = most_cuts_.cells + most_cuts_.cells / 4;  // Room for the next, similar case.
     samples_ = Buffer<float>(executor_, std::size_t{1} * cases * slots * samples_per_cell);
-    surface_.sample_store = samples_.data();
-    surface_.slots = slots;
+    own_.sample_store = samples_.data();
+    own_.slots = slots;
+    surface_ = own_;
   }
   constexpr int row = SampleCutCells::cells_per_row;
   for_each(executor_, {row * samples_per_cell, (most_cuts_.cells + row - 1) / row, cases},

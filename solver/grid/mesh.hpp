@@ -23,8 +23,8 @@ class Mesh {
 
   /// Samples the cases whose entry is not null. The entries point into device memory.
   void sample(const std::vector<const ShapeView*>& shapes);
-  /// The same for shapes whose etched part is that of the last `sample`.
-  void sample_relief(const std::vector<const ShapeView*>& shapes);
+  /// Samples only their relief, and borrows the rest, until the next `sample`, from a mesh with the same nodes.
+  void sample_relief(const std::vector<const ShapeView*>& shapes, const Mesh& etched);
 
  private:
   Executor& executor_;
@@ -36,7 +36,7 @@ class Mesh {
   Buffer<int> cut_cells_, cut_faces_;
   Buffer<float> samples_;
   Mirror<const ShapeView*> shapes_;
-  Surface surface_;
+  Surface own_, surface_;
   CutCounts most_cuts_{};
 };
 

@@ -1,6 +1,7 @@
 #include "solver/studies/sensitivities.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "kernels/launch.hpp"
 #include "kernels/text.hpp"
@@ -20,6 +21,7 @@ struct SensitivitySolver::Work {
 
   Case varied = flying;
   std::optional<Shape> varied_shape;
+  double ambient_of_copy = 0;
   Vector3 base_force{};  ///< Of all but the suspension.
   Matrix3 stiffness{};
 
@@ -84,7 +86,7 @@ void SensitivitySolver::start(std::vector<Work>& works) {
     shapes[work.job.c] = work.job.shape;
     all.push_back(&work);
   }
-  set_shapes(shapes, true);
+  set_shapes(shapes, false);
   set_state(all);
   executor_.synchronize();
   for (Work& work : works) work.base_force = meter_.loads(work.job.c, work.flying).total;
@@ -176,7 +178,7 @@ void SensitivitySolver::set_shapes(const std::vector<const Shape*>& shapes, bool
   std::vector<const ShapeView*> on_device(cases_);
   for (int c = 0; c < cases_; ++c) on_device[c] = shapes[c] != nullptr ? shapes_.data() + c : nullptr;
   if (etched) return mesh_.sample(on_device);
-  mesh_.sample_relief(on_device);
+  mesh_.sample_relief(on_device, base_mesh_);
 }
 
 /// Gives the varied cases their conditions and the solved pressure, and queues the measuring of their forces.
@@ -185,13 +187,15 @@ void SensitivitySolver::set_state(const std::vector<Work*>& works) {
   std::vector<ForceLaws> laws(cases_);
   std::vector<Start> starts(cases_, Start::keep);
   std::vector<Wanted> wanted(cases_);
-  for (const Work* work : works) {
+  for (Work* work : works) {
     const int c = work->job.c;
     conditions[c] = Conditions::of(work->varied, work->flow_rates);
     conditions[c].active = true;
     conditions[c].plane = Plane::of(*work->varied.attitude, work->varied.slider);
     laws[c] = LoadMeter::laws_of(work->varied);
-    starts[c] = Start::from_coarser;  // The same nodes, so a copy, but with the varied pressure on the edges.
+    // From the same nodes this is a copy, but with the varied pressure on the edges.
+    const double ambient = conditions[c].ambient_pressure;
+    if (std::exchange(work->ambient_of_copy, ambient) != ambient) starts[c] = Start::from_coarser;
     wanted[c] = forces_of(work->varied, 1, true);
   }
   film_.set_conditions(conditions);
