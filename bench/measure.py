@@ -140,7 +140,14 @@ class Sections:
         if not arrays:
             raise Failure("Python has no array library for this device")
         library = build / "bench/calls/libbench_calls.so"
-        command = sys.executable, BENCH / "calls/calls.py", library, self._device, *arrays, "--seconds=0.3"
+        command = (
+            sys.executable,
+            BENCH / "calls/calls.py",
+            library,
+            self._device,
+            *arrays,
+            *["--seconds=0.5"] * self._gpu,
+        )
         output = self._run(*command, PYTHONPATH=str(build / "python"))
         for job, times in re.findall(r"^(.+): (C\+\+ .*)", output, re.MULTILINE):
             yield f"{job}, C++", "", found(r"C\+\+ # us", times), "us"

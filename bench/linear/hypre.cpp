@@ -20,10 +20,10 @@ using Settings = std::array<int, setting_count>;
 const std::vector<const char*> choices[setting_count]{{"GMRES", "BiCGSTAB"},
                                                       {"plain rows", "scaled rows"},
                                                       {"x first", "y first"},
-                                                      {"V(1,1)", "V(0,1)", "V(1,0)", "V(2,2)"},
+                                                      {"V(1,1)", "V(0,1)", "V(1,0)", "V(2,2)", "V(3,3)"},
                                                       {"Jacobi", "Jacobi and five-point levels", "red-black"},
                                                       {"every level relaxed", "some levels skipped"}};
-constexpr int sweep_counts[][2]{{1, 1}, {0, 1}, {1, 0}, {2, 2}};
+constexpr int sweep_counts[][2]{{1, 1}, {0, 1}, {1, 0}, {2, 2}, {3, 3}};
 
 /// SMG has no choice of smoother.
 int settings_of(bool smg) { return smg ? smoother : setting_count; }
