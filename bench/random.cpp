@@ -41,6 +41,12 @@ std::vector<std::string> try_slider(Solver& solver, int seed, const Options& opt
     const bool same = reference::gap_difference(problem, *flying, fixed) < 0.2;
     findings = {same ? "flies at its attitude" : "flies at another stable balance"};
   }
+  const auto note_grid = [&](const char* what, const Result& result) {
+    findings.push_back(fmt::format("{} on {:4} nodes a side{}", what, result.x.size(),
+                                   result.error_estimate > Grid::default_tolerance ? ", above the tolerance" : ""));
+  };
+  if (options.nodes == 0) note_grid("fixed", fixed);
+  if (options.nodes == 0 && flying) note_grid("flown", *flying);
   const auto judge = [&](const char* what, const Case& solved, const Result& result) {
     const double ratio = error_ratio(solver, solved, result);
     findings.push_back(fmt::format("the {}'s true error is {}", what,

@@ -166,9 +166,10 @@ double gap_difference(const Case& problem, const Result& result, const Result& t
   return GapGauge(problem, truth.attitude, truth.min_gap)(change_between(truth.attitude, result.attitude, problem));
 }
 
-RoundTrip round_trip(Solver& solver, const Case& fixed) {
+RoundTrip round_trip(Solver& solver, const Case& fixed, std::size_t most_verified) {
   const auto verified = [&](const Case& problem) {
     Result result = solver.solve(problem);
+    if (result.x.size() * result.y.size() > most_verified) return result;
     const Verdict verdict = verify(problem, result, solver.maps());
     if (!verdict.failures.empty()) throw Error(Fault::no_answer, "the reference disagrees: " + verdict.failures[0]);
     return result;

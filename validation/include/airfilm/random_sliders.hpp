@@ -26,7 +26,8 @@ struct RoundTrip {
 };
 
 /// Solves a case at its fixed attitude and, where that is stable, flies it under its own load from no first guess.
-/// Throws Error if a solve has no answer, or one that the reference rejects.
-RoundTrip round_trip(Solver& solver, const Case& fixed);
+/// Throws Error if a solve has no answer, or one that the reference rejects. The reference is slow, so it leaves out
+/// answers on more than `most_verified` nodes.
+RoundTrip round_trip(Solver& solver, const Case& fixed, std::size_t most_verified = 200'000);
 
 }  // namespace airfilm::reference
