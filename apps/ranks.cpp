@@ -17,7 +17,7 @@ namespace {
 bool launched_among_others() {
   const auto several = [](const char* variable) {
     const char* size = std::getenv(variable);
-    return size != nullptr && std::atoi(size) > 1;
+    return size != nullptr && std::strtol(size, nullptr, 10) > 1;
   };
   return several("OMPI_COMM_WORLD_SIZE") || several("PMI_SIZE") ||
          (std::getenv("PMIX_RANK") != nullptr && several("SLURM_STEP_NUM_TASKS"));

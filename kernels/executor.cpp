@@ -35,7 +35,7 @@ class CpuExecutor final : public Executor {
     std::size_t space = bytes + cache_line;
     void* data = std::calloc(space, 1);
     if (data == nullptr) throw Error(Fault::system, text("out of memory: could not get ", bytes / 1e6, " MB more"));
-    const Allocation block(data, std::free);
+    Allocation block(data, std::free);
     return {block, std::align(cache_line, bytes, data, space)};
   }
 };

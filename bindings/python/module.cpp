@@ -29,7 +29,7 @@ void raise_in_python(const std::exception_ptr& thrown, void* /*payload*/) {
 
 std::pair<CheckedCase, Notes> read_input(const std::filesystem::path& path, const Overrides& overrides) {
   cml::Import input = cli::read_input_and_notes({path.string(), overrides});
-  return {{std::move(input.file)}, std::move(input.notes)};
+  return {CheckedCase{std::move(input.file)}, std::move(input.notes)};
 }
 
 CheckedCase replaced(const CheckedCase& checked, const std::vector<std::pair<std::string, double>>& values) {

@@ -136,7 +136,7 @@ Choice choice(Enum& value, std::vector<std::string> names) {
 
 /// In these, `bind` makes the Value of one element.
 template <class T, class Bind>
-List list(std::vector<T>& items, Bind bind, std::function<std::size_t()> spread = {}) {
+List list(std::vector<T>& items, const Bind& bind, std::function<std::size_t()> spread = {}) {
   return {[&items] { return items.size(); }, [&items](std::size_t size) { items.resize(size); },
           [&items, bind](std::size_t index) -> Value { return bind(items[index]); }, std::move(spread)};
 }

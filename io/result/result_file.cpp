@@ -25,6 +25,7 @@ void write_values(File& file, Result result) {
       if (std::ranges::count(variable.axes, axis.name) > 0 && !file.has(axis.name)) write_axis(file, axis);
     }
     std::vector<double> values;
+    values.reserve(variable.cells.size());
     for (const auto& cell : variable.cells)
       values.push_back(std::visit([](auto* held) -> double { return *held; }, cell));
     const bool whole = std::holds_alternative<int*>(variable.cells.front());

@@ -37,7 +37,7 @@ struct Unpacker {
   void operator()(Value& value) {
     if constexpr (std::is_scalar_v<Value>) {
       need(sizeof value);
-      std::memcpy(&value, bytes.data(), sizeof value);
+      bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
       bytes.remove_prefix(sizeof value);
     } else {
       std::size_t size = 0;

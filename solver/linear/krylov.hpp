@@ -127,7 +127,7 @@ struct MakeScale : Batch {
 template <class T>
 struct AddDirection : Krylov<T> {
   static constexpr int cost = 2;
-  static constexpr int parts = sizeof(T) / sizeof(float);
+  static constexpr int parts = sizeof(T) / sizeof(float);  // NOLINT(bugprone-sizeof-expression): T may be float.
   /// The earlier w times the new one, with the residual in the last place; then the norms of the new w and the
   /// residual.
   using Products = Totals<krylov_depth * parts + 2>;

@@ -193,7 +193,8 @@ std::size_t most_nodes(std::size_t count, const CaseAt& case_at) {
       const Case problem = case_at(index);
       check(problem);
       nodes = std::max(nodes, expected_nodes(problem.grid));
-    } catch (const Error&) {  // It will be that case's outcome.
+    } catch (const Error&) {
+      continue;  // It will be that case's outcome.
     }
   }
   return nodes > 0 ? nodes : expected_nodes({});

@@ -21,7 +21,7 @@ import airfilm
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 COMPILED = {
-    "cpp": ("*.cpp", "*.cu"),
+    "cpp": ("*.cpp", "*.hpp", "*.cu"),
     "cuda": ("*.cu",),
     "c": ("*.c",),
     "fortran": ("*.f90",),

@@ -93,7 +93,7 @@ def test_runs_a_study_and_keeps_it_if_a_case_fails(pad, device):
     solver = airfilm.Solver(device)
     result = airfilm.run(pad | {"sweep": {"disk.speed": ["5 m/s", "20 m/s"]}}, device=device)
     expected = [solver.solve(case.replace({"disk.speed": speed})).load for speed in (5, 20)]
-    np.testing.assert_allclose(result.to_xarray().load, expected, rtol=1e-5)
+    np.testing.assert_allclose(result.to_xarray()["load"], expected, rtol=1e-5)
 
     with pytest.raises(airfilm.Incomplete) as raised:
         airfilm.run(pad | {"sweep": {"attitude.height": ["100 nm", "-10 nm"]}}, device=device)
