@@ -39,6 +39,9 @@ struct Copying {
       if ((batch.across ? operand->strides[0] : operand->step) != 1) sizes |= 1;
       for (int d = 1; d < batch.rank; ++d) sizes |= operand->strides[d];
     }
+    // Only copies below 16 bytes go through the first-level cache, which spares the second a matrix that all lines
+    // read.
+    if (batch.count() > 1 && batch.diagonal.strides[0] == 0) sizes |= 2;
     elements = sizes & -sizes;
 
     // Threads keep to one line each, unless too few of them would then be side by side to fill half a cache line.

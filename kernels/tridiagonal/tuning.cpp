@@ -30,7 +30,7 @@ TileLimits along_lines(const Batch& batch, int element_bytes, int cluster) {
 TileLimits across_lines(const Batch& batch, int element_bytes, int cluster) {
   const std::int64_t n = batch.length;
   const int tile = 16384 / element_bytes;
-  if (is_small(batch) && n <= 512) return {16, 512, std::max<int>(tile / 8, 2 * n * 32 / element_bytes - 1)};
+  if (is_small(batch) && n > 64 && n <= 512) return {32, cluster > 1 ? 128 : 512, std::min(2048, tile), cluster};
   if (n <= 64) return {16, 128, tile / 2};
   const int slice = element_bytes == 16 ? 16 : 32;
   if (n <= 128 * std::min(cluster, 4)) return {slice, 128, tile, cluster};
@@ -45,6 +45,14 @@ TileLimits limits_for(const Batch& batch, int element_bytes, Method method, int 
   return (batch.across ? across_lines : along_lines)(batch, element_bytes, cluster);
 }
 
+/// Large tiles of float32 are bound by instructions, and gain from threads that only copy, unless they are the short
+/// pieces of a cluster.
+int threads_for(const Batch& batch, const Tiling& tiling, int element_bytes) {
+  if (is_small(batch)) return std::max(tiling.solvers(), batch.across ? most_tile_threads : 128);
+  const bool helped = element_bytes == 4 && tiling.cells >= 4096 && (tiling.cluster == 1 || tiling.span() > 128);
+  return helped ? most_tile_threads : tiling.solvers();
+}
+
 }  // namespace
 
 Tuned tune(const Batch& batch, int element_bytes, Method method, const CardLimits& card) {
@@ -57,7 +65,7 @@ Tuned tune(const Batch& batch, int element_bytes, Method method, const CardLimit
     (tiling.width > 1 ? limits.tile_rows : limits.piece_rows) /= 2;
     tiling = tiling_within();
   }
-  return {tiling, tiling.solvers()};
+  return {tiling, threads_for(batch, tiling, element_bytes)};
 }
 
 }  // namespace airfilm::tridiagonal
