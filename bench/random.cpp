@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <atomic>
+#include <chrono>
 #include <map>
 #include <mutex>
 #include <regex>
@@ -16,6 +17,7 @@ namespace {
 
 struct Options {
   int first = 0, count = 200, workers = 1, nodes = 0;
+  double seconds = 1e9;
   bool gpu = false, everything = false, errors = false;
 };
 
@@ -31,7 +33,7 @@ double error_ratio(Solver& solver, Case problem, const Result& result) {
 }
 
 /// What became of one slider.
-std::vector<std::string> try_slider(Solver& solver, int seed, const Options& options) try {
+std::vector<std::string> try_slider(Solver& solver, Solver& finer, int seed, const Options& options) try {
   Case problem = reference::random_slider(seed, options.everything);
   if (options.nodes > 0) problem.grid.nodes = {options.nodes, options.nodes};
   const auto [fixed, flying] = reference::round_trip(solver, problem);
@@ -48,7 +50,7 @@ std::vector<std::string> try_slider(Solver& solver, int seed, const Options& opt
   if (options.nodes == 0) note_grid("fixed", fixed);
   if (options.nodes == 0 && flying) note_grid("flown", *flying);
   const auto judge = [&](const char* what, const Case& solved, const Result& result) {
-    const double ratio = error_ratio(solver, solved, result);
+    const double ratio = error_ratio(finer, solved, result);
     findings.push_back(fmt::format("the {}'s true error is {}", what,
                                    ratio <= 1   ? "within its estimate"
                                    : ratio <= 2 ? "1 to 2 estimates"
@@ -72,6 +74,7 @@ int run(int argc, char** argv) {
   app.add_option("--count", options.count);
   app.add_option("--nodes", options.nodes, "Along each axis, in place of the default tolerance");
   app.add_option("--workers", options.workers, "Threads, each with a solver of its own");
+  app.add_option("--seconds", options.seconds, "Start no slider after this time");
   app.add_flag("--cuda", options.gpu, "Use the GPU");
   app.add_flag("--everything", options.everything, "Draw walls, gases and forces near contact too");
   app.add_flag("--errors", options.errors, "Compare each error estimate with the true error");
@@ -79,14 +82,17 @@ int run(int argc, char** argv) {
 
   const Device device = options.gpu ? Device::cuda() : Device::cpu(1);
   std::atomic<int> next = options.first;
+  const auto end = std::chrono::steady_clock::now() + std::chrono::duration<double>(options.seconds);
   std::mutex mutex;
   std::map<std::string, int> counts;
   const auto work = [&] {
-    Solver solver(device);
+    Solver solver(device), finer(device);  // Each keeps its memory while the grids stay the same.
     for (int seed = next++; seed < options.first + options.count; seed = next++) {
-      const std::vector<std::string> findings = try_slider(solver, seed, options);
+      const std::vector<std::string> findings = try_slider(solver, finer, seed, options);
       const std::scoped_lock lock(mutex);
       for (const std::string& finding : findings) ++counts[finding];
+      ++counts["tried"];
+      if (std::chrono::steady_clock::now() > end) break;
     }
   };
   std::vector<std::jthread> workers(options.workers);

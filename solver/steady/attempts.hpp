@@ -21,25 +21,38 @@ struct Attempt {
 class Attempts {
  public:
   Attempts() = default;
-  Attempts(std::vector<Attitude> guesses, Approach approach, bool may_hold)
-      : guesses_(std::move(guesses)), approach_(approach), may_hold_(may_hold) {}
-
-  void visit(const Attitude& attitude, double imbalance) {
-    if (imbalance < least_imbalance_) closest_ = attitude, least_imbalance_ = imbalance;
+  /// `failed` grids before this one had no balance.
+  Attempts(std::vector<Attitude> guesses, Approach approach, int failed, bool last_grid)
+      : guesses_(std::move(guesses)), approach_(approach), failed_(failed), last_grid_(last_grid) {
+    if (failed >= 3) guesses_.resize(1);
   }
+
+  /// `gross` is the film's lift plus its suction.
+  void visit(const Attitude& attitude, double imbalance, double gross) {
+    if (!(imbalance < least_imbalance_)) return;
+    closest_ = attitude;
+    least_imbalance_ = imbalance;
+    near_miss_ = imbalance < 0.01 * gross;
+  }
+
+  /// Three grids are tried in any case, and two more while the grid's error could explain the miss.
+  bool deserves_finer_grid() const { return !last_grid_ && failed_ < (near_miss_ ? 4 : 2); }
 
   std::optional<Attempt> next() {
     const std::size_t number = made_++;
     if (number < guesses_.size()) return Attempt{guesses_[number], approach_};
     if (closest_ && number == guesses_.size()) return Attempt{*closest_, Approach::aim};
-    if (closest_ && number == guesses_.size() + 1 && may_hold_) return Attempt{*closest_, Approach::hold, true};
+    if (closest_ && number == guesses_.size() + 1 && deserves_finer_grid())
+      return Attempt{*closest_, Approach::hold, true};
     return {};
   }
 
  private:
   std::vector<Attitude> guesses_;
   Approach approach_ = Approach::hold;
-  bool may_hold_ = false;
+  int failed_ = 0;
+  bool last_grid_ = false;
+  bool near_miss_ = false;
   std::size_t made_ = 0;
   std::optional<Attitude> closest_;
   double least_imbalance_ = std::numeric_limits<double>::infinity();

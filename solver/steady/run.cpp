@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "kernels/text.hpp"
 #include "solver/steady/matrix3.hpp"
@@ -11,9 +12,13 @@ namespace {
 
 /// A slider that rises by more than this share of its length has left the disk.
 constexpr double lift_off = 0.05;
-/// A coarse grid may lack a balance that a finer one has, but not so many in a row.
-constexpr int most_grids_given_up = 3;
 constexpr int most_aimed_steps = 30;
+
+/// Below this gap the molecules' repulsion stiffens faster than their attraction: a balance there is stuck, not flying.
+double sticking_gap(const Forces& forces) {
+  if (!forces.intermolecular || !(forces.intermolecular->attraction > 0)) return 0;
+  return std::pow(0.4 * forces.intermolecular->repulsion / forces.intermolecular->attraction, 1.0 / 6);
+}
 
 const Case& checked(const Case& problem) {
   check(problem);
@@ -52,7 +57,7 @@ void Run::begin_grid(NodeCounts nodes, bool last) {
   std::vector<Attitude> starts = guesses_;
   if (has_solution_) starts.insert(starts.begin(), searches ? attitude_ : guesses_[0]);
   attempts_ = Attempts(starts, searches || (problem_->suspension && last) ? Approach::settle : Approach::hold,
-                       !last && grids_given_up_ + 1 < most_grids_given_up);
+                       grids_given_up_, last);
   start(*attempts_.next());
   state_ = State::iterating;
 }
@@ -70,7 +75,7 @@ void Run::observe(const Residual& residual) {
   // The last step measured the error before it. What is left of that error is at most what is left of the residual.
   const double tolerance = problem_->solver.tolerance;
   const double error = last_change_ * (fall < 1 ? std::max(fall, last_reduction_) : 1);
-  if (precise_ && residual.largest <= tolerance && error <= tolerance) {
+  if (!std::exchange(unconfirmed_, false) && precise_ && residual.largest <= tolerance && error <= tolerance) {
     state_ = State::converged;
   } else if (steps_ >= problem_->solver.max_iterations || (approach_ == Approach::aim && steps_ > most_aimed_steps)) {
     give_up(text("no convergence in ", steps_, " steps on ", nodes_[0], " x ", nodes_[1], " nodes: the residual is ",
@@ -108,7 +113,8 @@ Step Run::step(const Loads& loads, std::span<const Standing> standings) {
   const bool calm = search_ == Search::anywhere ? loads.rms_change < 0.15 : loads.largest_change < 0.01;
   if (flies() && !frozen_ && film_settled_ && calm) {
     move = next_move(*problem_, shape_, attitude_, lowest_, loads, approach_);
-    if (search_ == Search::anywhere && loads.rms_change < 0.05) attempts_.visit(attitude_, move.imbalance);
+    if (search_ == Search::anywhere && loads.rms_change < 0.05)
+      attempts_.visit(attitude_, move.imbalance, loads.film.normal - 2 * loads.negative_load);
     attitude_ = moved(attitude_, move.change, *problem_);
     lowest_ = shape_.lowest(attitude_);
     idle_moves_ = !move.whole && move.size < 1e-4 ? idle_moves_ + 1 : 0;
@@ -130,6 +136,8 @@ void Run::check_flight() {
       std::abs(attitude_.height) + std::abs(attitude_.pitch) * slider.length + std::abs(attitude_.roll) * slider.width;
   if (lowest_.height < crash_gap) {
     give_up(text("the slider cannot carry the load: the gap closes at ", place(lowest_.at)));
+  } else if (lowest_.height < sticking_gap(problem_->forces)) {
+    give_up(text("there is no stable flight: the slider sticks to the disk at ", place(lowest_.at)));
   } else if (highest > lift_off * slider.length) {
     give_up(text("the film cannot balance the load and torques: the slider tips away from the disk, lowest at ",
                  place(lowest_.at)));
@@ -147,9 +155,10 @@ void Run::give_up(const std::string& cause) {
     start(*attempt);
     film_settled_ = false;
     state_ = State::restarting;
-  } else if (last_grid_ || ++grids_given_up_ == most_grids_given_up) {
+  } else if (!attempts_.deserves_finer_grid()) {
     fail(Error(Fault::no_answer, first_cause_));
   } else {
+    ++grids_given_up_;
     state_ = State::paused;
   }
 }
@@ -177,7 +186,7 @@ void Run::finish_rough(const Loads& loads) {
   } else {
     const double wanted = grid.tolerance.value_or(Grid::default_tolerance);
     // Where even the finest grid misses the default, its answer stands, with its error stated.
-    precise_ = answers_.size() >= 3 && (*error_estimate() <= wanted || (last_grid_ && !grid.tolerance));
+    precise_ = (answers_.size() >= 3 && *error_estimate() <= wanted) || (last_grid_ && !grid.tolerance);
     if (!precise_ && last_grid_) {
       return fail(Error(Fault::no_answer,
                         text("grid.tolerance of ", 100 * wanted, "% is not met on ", nodes_[0], " x ", nodes_[1],
@@ -205,6 +214,18 @@ Request Run::last_request(int side) const {
   if (side == 0 || !(problem_->analysis.stiffness || problem_->suspension)) return {};
   const bool adi = problem_->solver.method == SolverSettings::Method::adi;
   return {adi ? 1e-6 : (problem_->analysis.stiffness ? 1e-5 : 2e-3), false};
+}
+
+bool Run::confirm(Loads loads) {
+  if (!problem_->suspension) return true;
+  loads.correction = {};
+  const double remaining = next_move(*problem_, shape_, attitude_, lowest_, loads, Approach::aim).size;
+  if (!(remaining > problem_->solver.tolerance)) return true;
+  last_change_ = remaining;
+  ++steps_;
+  state_ = State::iterating;
+  unconfirmed_ = true;
+  return false;
 }
 
 Result Run::result(const Loads& loads, std::span<const Standing> standings) const {

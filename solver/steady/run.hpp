@@ -59,6 +59,8 @@ class Run {
 
   /// What to solve for once converged, and the result from that. Throws if it is not to be trusted.
   Request last_request(int side) const;
+  /// The film can converge ahead of the attitude. If the final loads show that, the run goes back to iterating.
+  bool confirm(Loads loads);
   Result result(const Loads& loads, std::span<const Standing> standings) const;
 
  private:
@@ -91,6 +93,7 @@ class Run {
   bool given_up_ = false;  ///< On this grid: the attitude is held, and no answer.
   bool precise_ = false;
   bool frozen_ = false;
+  bool unconfirmed_ = false;
   bool film_settled_ = false;  ///< Until it has, the attitude waits.
   int steps_ = 0;              ///< Since the last start.
   int idle_moves_ = 0;

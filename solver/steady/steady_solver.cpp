@@ -35,8 +35,8 @@ std::vector<Outcome> SteadySolver::solve(std::span<const Case> cases, const Prog
   admit(cases, search);
   for (std::size_t number = 0; !cases_that_are(State::paused).empty(); ++number) {
     enter(number);
-    iterate(*stages_[number], progress);
-    conclude(*stages_[number]);
+    do iterate(*stages_[number], progress);
+    while (!conclude(*stages_[number]));
   }
   for (const int c : cases_that_are(State::failed)) outcomes_[c] = runs_[c]->failure();
   return std::move(outcomes_);
@@ -193,11 +193,11 @@ void SteadySolver::take_step(Stage& stage) {
   stage.film.advance(steps);
 }
 
-/// Makes the results of the cases that converged on this grid.
-void SteadySolver::conclude(Stage& stage) {
+/// Makes the results of the cases that converged on this grid, unless one of them has to go on.
+bool SteadySolver::conclude(Stage& stage) {
   std::vector<int> converged = cases_that_are(State::converged);
   std::erase_if(converged, [&](int c) { return last_stage_[c] != nullptr; });
-  if (converged.empty()) return;
+  if (converged.empty()) return true;
   const int sides = layout_.sides;
   std::vector<Request> requests(capacity_ * sides);
   std::vector<Wanted> wanted(capacity_);
@@ -209,6 +209,8 @@ void SteadySolver::conclude(Stage& stage) {
   stage.meter.measure(wanted);
   executor_.synchronize();
 
+  const auto confirmed = [&](int c) { return runs_[c]->confirm(stage.meter.loads(c, runs_[c]->problem())); };
+  if (std::ranges::count_if(converged, confirmed) < std::ssize(converged)) return false;
   for (const int c : converged) {
     Run& run = *runs_[c];
     last_stage_[c] = &stage;
@@ -225,6 +227,7 @@ void SteadySolver::conclude(Stage& stage) {
   }
   analyse(stage, converged);
   differentiate(stage, converged);  // Last, because it overwrites the Jacobian and the responses.
+  return true;
 }
 
 /// Adds the analyses in frequency to the results of those of the cases that ask for them.

@@ -37,7 +37,7 @@ class SteadySolver {
   void enter(std::size_t number);
   void iterate(Stage& stage, const Progress& progress);
   void take_step(Stage& stage);
-  void conclude(Stage& stage);
+  bool conclude(Stage& stage);
   void analyse(Stage& stage, std::vector<int> cases);
   void differentiate(Stage& stage, const std::vector<int>& cases);
 

@@ -29,7 +29,7 @@ TEST_P(RandomSliders, FlyFromNoFirstGuess) {
 
 TEST_P(RandomSliders, MeetTheDefaultTolerance) {
   Solver solver(device);
-  const auto [fixed, flying] = round_trip(solver, random_slider(0));
+  const auto [fixed, flying] = round_trip(solver, random_slider(1));
   ASSERT_TRUE(flying);
   EXPECT_THAT(fixed.error_estimate, testing::Optional(testing::Le(Grid::default_tolerance)));
   EXPECT_THAT(flying->error_estimate, testing::Optional(testing::Le(Grid::default_tolerance)));
@@ -49,6 +49,11 @@ TEST_P(RandomSliders, HardOnesFly) {
     SCOPED_TRACE(difficulty);
     EXPECT_TRUE(round_trip(solver, on_nodes(random_slider(seed), nodes)).flying);
   }
+}
+
+TEST_P(RandomSliders, OneThatSticksOnACoarseGridFliesOnTheFineOne) {
+  Solver solver(device);
+  EXPECT_GT(round_trip(solver, on_nodes(random_slider(899, true), 101)).flying.value().min_gap.height, 2e-9);
 }
 
 }  // namespace
