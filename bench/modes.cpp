@@ -2,28 +2,23 @@
 
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <cmath>
 
-#include "airfilm/case_file.hpp"
 #include "airfilm/solver.hpp"
+#include "bench/case.hpp"
+#include "bench/main.hpp"
 #include "bench/timing.hpp"
 
 namespace airfilm::bench {
-namespace {
 
 int run(int argc, char** argv) {
-  std::string path;
-  Overrides overrides;
-  bool gpu = false;
+  CaseOptions given;
   CLI::App app("Times the modes of a case");
-  app.add_option("case", path)->required();
-  app.add_option("--set", overrides, "KEY=VALUE");
-  app.add_flag("--cuda", gpu, "Use the GPU, and not one CPU core");
+  given.add_to(app);
   CLI11_PARSE(app, argc, argv);
 
-  Case problem = read_case(path, overrides);
-  Solver solver(gpu ? Device::cuda() : Device::cpu(1));
+  Case problem = given.file().resolve();
+  Solver solver(given.device());
   Result result;
   const auto solve = [&] { result = solver.solve(problem); };
   problem.analysis = {};
@@ -31,7 +26,7 @@ int run(int argc, char** argv) {
   problem.analysis.modes = true;
   const double whole = warm_seconds(solve);
   const int nx = static_cast<int>(result.x.size()), ny = static_cast<int>(result.y.size());
-  fmt::print("{} at {} x {} on {}: {:.1f} ms with the modes, {:.1f} ms without, {} bytes a node\n", path, nx, ny,
+  fmt::print("{} at {} x {} on {}: {:.1f} ms with the modes, {:.1f} ms without, {} bytes a node\n", given.path, nx, ny,
              solver.device().name(), 1e3 * whole, 1e3 * steady, solver.allocated_bytes() / nx / ny);
 
   problem.grid = {.nodes = {{2 * nx - 1, 2 * ny - 1}}};
@@ -48,10 +43,4 @@ int run(int argc, char** argv) {
   return all_hold ? 0 : 1;
 }
 
-}  // namespace
 }  // namespace airfilm::bench
-
-int main(int argc, char** argv) try { return airfilm::bench::run(argc, argv); } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}

@@ -10,7 +10,8 @@
 #include <regex>
 #include <thread>
 
-#include "airfilm/random_sliders.hpp"
+#include "bench/main.hpp"
+#include "tests/support/round_trip.hpp"
 
 namespace airfilm::bench {
 namespace {
@@ -28,7 +29,7 @@ double error_ratio(Solver& solver, Case problem, const Result& result) {
   problem.analysis = {};
   const Result truth = solver.solve(problem);
   const double error =
-      problem.suspension ? reference::gap_difference(problem, result, truth) : std::abs(result.load / truth.load - 1);
+      problem.suspension ? test::gap_difference(problem, result, truth) : std::abs(result.load / truth.load - 1);
   return error / *result.error_estimate;
 }
 
@@ -36,11 +37,11 @@ double error_ratio(Solver& solver, Case problem, const Result& result) {
 std::vector<std::string> try_slider(Solver& solver, Solver& finer, int seed, const Options& options) try {
   Case problem = reference::random_slider(seed, options.everything);
   if (options.nodes > 0) problem.grid.nodes = {options.nodes, options.nodes};
-  const auto [fixed, flying] = reference::round_trip(solver, problem);
+  const auto [fixed, flying] = test::round_trip(solver, problem);
 
   std::vector<std::string> findings{"unstable at its attitude, and so not flown"};
   if (flying) {
-    const bool same = reference::gap_difference(problem, *flying, fixed) < 0.2;
+    const bool same = test::gap_difference(problem, *flying, fixed) < 0.2;
     findings = {same ? "flies at its attitude" : "flies at another stable balance"};
   }
   const auto note_grid = [&](const char* what, const Result& result) {
@@ -50,6 +51,7 @@ std::vector<std::string> try_slider(Solver& solver, Solver& finer, int seed, con
   if (options.nodes == 0) note_grid("fixed", fixed);
   if (options.nodes == 0 && flying) note_grid("flown", *flying);
   const auto judge = [&](const char* what, const Case& solved, const Result& result) {
+    if (!result.error_estimate) return findings.push_back(fmt::format("the {} has no estimate of its error", what));
     const double ratio = error_ratio(finer, solved, result);
     findings.push_back(fmt::format("the {}'s true error is {}", what,
                                    ratio <= 1   ? "within its estimate"
@@ -67,13 +69,15 @@ std::vector<std::string> try_slider(Solver& solver, Solver& finer, int seed, con
   return {"FAILED: " + std::regex_replace(error.what(), numbers, "#")};
 }
 
+}  // namespace
+
 int run(int argc, char** argv) {
   Options options;
   CLI::App app("Flies random sliders under the loads of random attitudes");
   app.add_option("--first", options.first, "The first seed");
-  app.add_option("--count", options.count);
+  app.add_option("--count", options.count)->check(CLI::Range(1, 100'000'000));
   app.add_option("--nodes", options.nodes, "Along each axis, in place of the default tolerance");
-  app.add_option("--workers", options.workers, "Threads, each with a solver of its own");
+  app.add_option("--workers", options.workers, "Threads, each with a solver of its own")->check(CLI::Range(1, 4096));
   app.add_option("--seconds", options.seconds, "Start no slider after this time");
   app.add_flag("--cuda", options.gpu, "Use the GPU");
   app.add_flag("--everything", options.everything, "Draw walls, gases and forces near contact too");
@@ -103,10 +107,4 @@ int run(int argc, char** argv) {
   return counts.begin()->first.starts_with("FAILED") ? 1 : 0;
 }
 
-}  // namespace
 }  // namespace airfilm::bench
-
-int main(int argc, char** argv) try { return airfilm::bench::run(argc, argv); } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}

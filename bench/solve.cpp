@@ -2,35 +2,28 @@
 
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
-
 #include "airfilm/reference.hpp"
 #include "airfilm/solver.hpp"
 #include "bench/case.hpp"
 #include "bench/kernel_times.hpp"
+#include "bench/main.hpp"
 #include "bench/timing.hpp"
 
 namespace airfilm::bench {
-namespace {
 
 int run(int argc, char** argv) {
-  std::string path;
-  Overrides overrides;
-  bool gpu = false;
+  CaseOptions given;
   bool unverified = false;
-  int threads = 1;
   int kernel_rows = -1;
   CLI::App app("Times warm solves of a case");
-  app.add_option("case", path, "A case file or a CMLAir folder")->required();
-  app.add_option("--set", overrides, "KEY=VALUE");
-  app.add_flag("--cuda", gpu, "Use the GPU");
-  app.add_option("--threads", threads, "CPU threads");
+  given.add_to(app);
+  app.add_option("--threads", given.threads, "CPU threads");
   app.add_option("--kernels", kernel_rows, "Name the longest kernel, and list this many of those that take most time");
   app.add_flag("--no-verify", unverified, "Leave out the serial reference, which takes a minute for 4097 x 4097 nodes");
   CLI11_PARSE(app, argc, argv);
 
-  const Case problem = read_any_case(path, overrides);
-  Solver solver(gpu ? Device::cuda() : Device::cpu(threads));
+  const Case problem = given.file().resolve();
+  Solver solver(given.device());
   Result result;
   const auto solve = [&] { result = solver.solve(problem); };
   const double seconds = warm_seconds(solve);
@@ -40,19 +33,14 @@ int run(int argc, char** argv) {
   fmt::print(
       "{} at {} x {} on {}: {:.3f} ms, {} steps, {} cycles, {} bytes a node, load {:.6g} N, height {:.5g} nm, error "
       "{:.2g}\n",
-      path, result.x.size(), result.y.size(), solver.device().name(), 1e3 * seconds, result.history.size(), cycles,
-      solver.allocated_bytes() / nodes, result.load, 1e9 * result.attitude.height, result.error_estimate.value_or(0));
-  if (gpu && kernel_rows >= 0) print_kernels(time_kernels(solve), kernel_rows);
+      given.path, result.x.size(), result.y.size(), solver.device().name(), 1e3 * seconds, result.history.size(),
+      cycles, solver.allocated_bytes() / nodes, result.load, 1e9 * result.attitude.height,
+      result.error_estimate.value_or(0));
+  if (given.gpu && kernel_rows >= 0) print_kernels(time_kernels(solve), kernel_rows);
   if (unverified) return 0;
   const reference::Verdict verdict = reference::verify(problem, result, solver.maps());
   for (const std::string& failure : verdict.failures) fmt::print("  WRONG: {}\n", failure);
   return verdict.failures.empty() ? 0 : 1;
 }
 
-}  // namespace
 }  // namespace airfilm::bench
-
-int main(int argc, char** argv) try { return airfilm::bench::run(argc, argv); } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}

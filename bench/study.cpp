@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
-#include <CLI/CLI.hpp>
 #include <cmath>
 
 #include "airfilm/reference.hpp"
+#include "bench/case.hpp"
+#include "bench/main.hpp"
 #include "bench/timing.hpp"
 #include "io/study/table.hpp"
 
@@ -74,33 +75,23 @@ bool time_sensitivities(Case problem, const Device& device) {
   return error < 2e-3;
 }
 
+}  // namespace
+
 int run(int argc, char** argv) {
-  std::string path;
-  Overrides overrides;
-  bool gpu = false;
+  CaseOptions given{.threads = 0};
   bool sensitivities = false;
-  int threads = 0;
   StudyOptions options;
   CLI::App app("Times a sweep or a tolerance study");
-  app.add_option("case", path)->required();
-  app.add_option("--set", overrides, "KEY=VALUE");
-  app.add_flag("--cuda", gpu, "Use the GPU");
-  app.add_option("--threads", threads, "CPU threads");
+  given.add_to(app);
+  app.add_option("--threads", given.threads, "CPU threads");
   app.add_option("--batch", options.batch, "Cases in each launch");
   app.add_option("--lanes", options.lanes, "Batches under way at once");
   app.add_flag("--sensitivities", sensitivities, "Time the sensitivities of the case itself instead");
   CLI11_PARSE(app, argc, argv);
 
-  const CaseFile file = CaseFile::read(path, overrides);
-  Device device = gpu ? Device::cuda() : Device::cpu();
-  device.threads = threads;
+  const CaseFile file = given.file();
+  const Device device = given.device();
   return (sensitivities ? time_sensitivities(file.resolve(), device) : time_study(file, device, options)) ? 0 : 1;
 }
 
-}  // namespace
 }  // namespace airfilm::bench
-
-int main(int argc, char** argv) try { return airfilm::bench::run(argc, argv); } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}

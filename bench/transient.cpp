@@ -3,33 +3,27 @@
 
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <chrono>
 
-#include "airfilm/case_file.hpp"
 #include "airfilm/reference.hpp"
 #include "airfilm/solver.hpp"
+#include "bench/case.hpp"
 #include "bench/kernel_times.hpp"
+#include "bench/main.hpp"
 
 namespace airfilm::bench {
-namespace {
 
 int run(int argc, char** argv) {
-  std::string path;
-  Overrides overrides;
-  bool gpu = false;
-  int threads = 1;
+  CaseOptions given;
   int kernel_rows = -1;
   CLI::App app("Times the steps of a transient");
-  app.add_option("case", path)->required();
-  app.add_option("--set", overrides, "KEY=VALUE");
-  app.add_flag("--cuda", gpu, "Use the GPU");
-  app.add_option("--threads", threads, "CPU threads");
+  given.add_to(app);
+  app.add_option("--threads", given.threads, "CPU threads");
   app.add_option("--kernels", kernel_rows, "List this many of the kernels that take most time in the first 100 steps");
   CLI11_PARSE(app, argc, argv);
 
-  const Case problem = read_case(path, overrides);
-  Solver solver(gpu ? Device::cuda() : Device::cpu(threads));
+  const Case problem = given.file().resolve();
+  Solver solver(given.device());
   const Result steady = solver.solve(steady_start(problem));
   const Maps maps = solver.maps();
 
@@ -49,10 +43,10 @@ int run(int argc, char** argv) {
   fmt::print(
       "{} at {} x {} on {}: {} steps to {:.6g} us in {:.3f} s, {:.3f} ms a step with {:.2f} Newton steps and {:.2f} "
       "cycles; least gap from {:.4g} to {:.4g} nm, and {:.6g} nm at the end\n",
-      path, steady.x.size(), steady.y.size(), solver.device().name(), steps, 1e6 * run.sample().time, seconds,
+      given.path, steady.x.size(), steady.y.size(), solver.device().name(), steps, 1e6 * run.sample().time, seconds,
       1e3 * seconds / steps, iterations / steps, cycles / steps, 1e9 * least, 1e9 * most,
       1e9 * run.sample().min_gap.height);
-  if (gpu && kernel_rows >= 0) {
+  if (given.gpu && kernel_rows >= 0) {
     TransientSolver again(problem, steady, maps, solver.device());
     print_kernels(time_kernels([&] {
                     while (!again.finished() && again.sample().number < 100) again.advance();
@@ -67,10 +61,4 @@ int run(int argc, char** argv) {
   return verdict.failures.empty() ? 0 : 1;
 }
 
-}  // namespace
 }  // namespace airfilm::bench
-
-int main(int argc, char** argv) try { return airfilm::bench::run(argc, argv); } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}

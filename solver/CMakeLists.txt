@@ -31,6 +31,7 @@ airfilm_library(solver
   linear/complex.cu
   linear/real.cpp
   linear/real.cu
+  motion/attitude.cpp
   shape/bins.cpp
   shape/bumps.cpp
   shape/convex.cpp

@@ -4,9 +4,7 @@
 #include <numbers>
 #include <random>
 
-#include "airfilm/reference.hpp"
 #include "solver/shape/shape.hpp"
-#include "solver/steady/flying.hpp"
 
 namespace airfilm::reference {
 namespace {
@@ -160,24 +158,6 @@ Case under_its_own_load(Case fixed, const Result& result) {
   fixed.attitude.reset();
   fixed.analysis = {};
   return fixed;
-}
-
-double gap_difference(const Case& problem, const Result& result, const Result& truth) {
-  return GapGauge(problem, truth.attitude, truth.min_gap)(change_between(truth.attitude, result.attitude, problem));
-}
-
-RoundTrip round_trip(Solver& solver, const Case& fixed, std::size_t most_verified) {
-  const auto verified = [&](const Case& problem) {
-    Result result = solver.solve(problem);
-    if (result.x.size() * result.y.size() > most_verified) return result;
-    const Verdict verdict = verify(problem, result, solver.maps());
-    if (!verdict.failures.empty()) throw Error(Fault::no_answer, "the reference disagrees: " + verdict.failures[0]);
-    return result;
-  };
-  RoundTrip trip{verified(fixed)};
-  if (is_stable(*trip.fixed.total_stiffness, fixed.slider))
-    trip.flying = verified(under_its_own_load(fixed, trip.fixed));
-  return trip;
 }
 
 }  // namespace airfilm::reference

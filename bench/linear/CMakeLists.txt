@@ -1,5 +1,4 @@
-airfilm_program(bench_linear main.cpp)
-target_link_libraries(bench_linear PRIVATE airfilm::io fmt::fmt)
+airfilm_bench(linear main.cpp)
 
 # Debian's libhypre-dev has no CMake package. -DHYPRE_LIBRARY=OFF leaves hypre out.
 find_library(HYPRE_LIBRARY HYPRE)

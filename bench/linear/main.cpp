@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
-
 #include "bench/case.hpp"
 #include "bench/linear/system.hpp"
+#include "bench/main.hpp"
 #include "bench/timing.hpp"
 #include "solver/steady/steady_solver.hpp"
 
@@ -118,34 +117,26 @@ bool time_solves(Executor& executor, const System& system, double tolerance) {
   return own.residual <= tolerance;
 }
 
+}  // namespace
+
 int run(int argc, char** argv) {
-  std::string path;
-  Overrides overrides;
-  bool gpu = false;
+  CaseOptions given;
   int side = 1;
   double tolerance = 0;
   CLI::App app("Times an ADI sweep, rows and columns, on the Jacobian at a case's answer");
-  app.add_option("case", path, "A case file or a CMLAir folder")->required();
-  app.add_option("--set", overrides, "KEY=VALUE");
-  auto* cuda = app.add_flag("--cuda", gpu, "Use the GPU, and not one CPU core");
+  given.add_to(app);
   app.add_option("--side", side,
                  "The right-hand side: 0 for Newton's residual, 1 to 3 for the derivatives by the attitude")
       ->check(CLI::Range(0, 3));
   app.add_option("--solve", tolerance, "Time solves to this relative residual instead, beside hypre's")
       ->check(CLI::Range(1e-12, 0.5))
-      ->excludes(cuda);
+      ->excludes("--cuda");
   CLI11_PARSE(app, argc, argv);
 
-  const std::unique_ptr<Executor> executor = Executor::on(gpu ? Device::cuda() : Device::cpu(1));
-  const System system = newton_system(*executor, read_any_case(path, overrides), side);
-  fmt::print("{} with {} x {} unknowns on {}: ", path, system.size.nx, system.size.ny, executor->device().name());
+  const std::unique_ptr<Executor> executor = Executor::on(given.device());
+  const System system = newton_system(*executor, given.file().resolve(), side);
+  fmt::print("{} with {} x {} unknowns on {}: ", given.path, system.size.nx, system.size.ny, executor->device().name());
   return (tolerance > 0 ? time_solves(*executor, system, tolerance) : time_sweeps(*executor, system)) ? 0 : 1;
 }
 
-}  // namespace
 }  // namespace airfilm::bench
-
-int main(int argc, char** argv) try { return airfilm::bench::run(argc, argv); } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}

@@ -33,15 +33,14 @@ class FilmSolver::State {
     const LowestPoint lowest = film.least_gap();
     require(!std::isnan(lowest.height), "the gap is not a finite number at every node");
     if (lowest.height <= 0) {
-      throw Error(Fault::no_answer,
-                  text("the gap is closed: it is ", lowest.height * 1e9, " nm at ", place(lowest.at)));
+      throw Error(Fault::no_answer, text("the gap is closed: it is ", size_and_place(lowest)));
     }
     film.count_from_zero();
     const bool converged = solve();
     const auto [residual, iterations, cycles] = film.effort();
     if (!converged) {
       throw Error(Fault::no_answer, text("no convergence in ", iterations, " steps: the residual is ", residual,
-                                         ", with the least gap ", lowest.height * 1e9, " nm at ", place(lowest.at)));
+                                         ", with the least gap ", size_and_place(lowest)));
     }
     solved = true;
     const Loads& found = film.loads();

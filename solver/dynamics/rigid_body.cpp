@@ -1,6 +1,6 @@
 #include "solver/dynamics/rigid_body.hpp"
 
-#include "solver/steady/matrix3.hpp"
+#include "solver/motion/matrix3.hpp"
 
 namespace airfilm {
 

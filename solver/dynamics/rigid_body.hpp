@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/steady/flying.hpp"
+#include "solver/motion/attitude.hpp"
 
 namespace airfilm {
 

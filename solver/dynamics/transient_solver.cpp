@@ -50,8 +50,8 @@ class TransientSolver::State {
     set_scene(0);
     const LowestPoint lowest = lowest_point(0);
     if (!(lowest.height > 0)) {
-      throw Error(Fault::no_answer, text("the gap is closed at the start of the transient: it is ", lowest.height * 1e9,
-                                         " nm at ", place(lowest.at)));
+      throw Error(Fault::no_answer,
+                  text("the gap is closed at the start of the transient: it is ", size_and_place(lowest)));
     }
     film_.pressure().upload(*executor_, pressure.data(), 0);
     if (!film_.solve_steady({})) {
@@ -79,7 +79,7 @@ class TransientSolver::State {
       }
       if (!control_.shorten(now, end)) {
         throw Error(Fault::no_answer, text("no step converges after ", now * 1e6, " us, with the least gap ",
-                                           sample_.min_gap.height * 1e9, " nm at ", place(sample_.min_gap.at)));
+                                           size_and_place(sample_.min_gap)));
       }
     }
   }

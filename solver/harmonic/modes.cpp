@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "solver/steady/flying.hpp"
-#include "solver/steady/matrix3.hpp"
+#include "solver/motion/attitude.hpp"
+#include "solver/motion/matrix3.hpp"
 
 namespace airfilm {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "kernels/text.hpp"
-#include "solver/steady/matrix3.hpp"
+#include "solver/motion/matrix3.hpp"
 
 namespace airfilm {
 namespace {
@@ -32,8 +32,7 @@ Run::Run(const Case& problem, Search search) : problem_(&checked(problem)), sear
   guesses_ = searches ? first_guesses(problem, shape_) : std::vector{*problem.attitude};
   start({guesses_[0]});
   if (lowest_.height <= 0) {
-    throw Error(Fault::no_answer,
-                text("the gap closes at this attitude: it is ", lowest_.height * 1e9, " nm at ", place(lowest_.at)));
+    throw Error(Fault::no_answer, text("the gap closes at this attitude: it is ", size_and_place(lowest_)));
   }
 }
 
@@ -67,9 +66,9 @@ void Run::observe(const Residual& residual) {
   residual_ = residual;
   history_.push_back({nodes_, residual.largest, history_.empty() ? 0 : history_.back().load, attitude_});
   if (!std::isfinite(residual.rms)) {
-    return fail(Error(Fault::no_answer,
-                      text("the residual is not a number after ", steps_, " steps on ", nodes_[0], " x ", nodes_[1],
-                           " nodes, with the least gap ", lowest_.height * 1e9, " nm at ", place(lowest_.at))));
+    return fail(
+        Error(Fault::no_answer, text("the residual is not a number after ", steps_, " steps on ", nodes_[0], " x ",
+                                     nodes_[1], " nodes, with the least gap ", size_and_place(lowest_))));
   }
   frozen_ = (residual.largest > 2 && (steps_ > 0 || film_settled_)) || last_reduction_ > 0.5;
   // The last step measured the error before it. What is left of that error is at most what is left of the residual.
@@ -79,7 +78,7 @@ void Run::observe(const Residual& residual) {
     state_ = State::converged;
   } else if (steps_ >= problem_->solver.max_iterations || (approach_ == Approach::aim && steps_ > most_aimed_steps)) {
     give_up(text("no convergence in ", steps_, " steps on ", nodes_[0], " x ", nodes_[1], " nodes: the residual is ",
-                 residual.largest, ", with the least gap ", lowest_.height * 1e9, " nm at ", place(lowest_.at)));
+                 residual.largest, ", with the least gap ", size_and_place(lowest_)));
   }
 }
 
@@ -258,8 +257,8 @@ Result Run::result(const Loads& loads, std::span<const Standing> standings) cons
   result.stiffness = loads.film_stiffness;
   result.total_stiffness = with_suspension(loads.stiffness, *problem_);
   if (problem_->suspension && !is_stable(*result.total_stiffness, problem_->slider)) {
-    throw Error(Fault::no_answer, text("the only balance found is unstable, with the least gap ", lowest_.height * 1e9,
-                                       " nm at ", place(lowest_.at)));
+    throw Error(Fault::no_answer,
+                text("the only balance found is unstable, with the least gap ", size_and_place(lowest_)));
   }
   return result;
 }

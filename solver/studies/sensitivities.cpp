@@ -5,8 +5,8 @@
 
 #include "kernels/launch.hpp"
 #include "kernels/text.hpp"
-#include "solver/steady/flying.hpp"
-#include "solver/steady/matrix3.hpp"
+#include "solver/motion/attitude.hpp"
+#include "solver/motion/matrix3.hpp"
 #include "solver/studies/adjoint.hpp"
 
 namespace airfilm {

@@ -92,8 +92,7 @@ class Follower {
       return std::move(steady_.solve({&problem_, 1}, watch, Run::Search::near_guess)[0]);
     } catch (const Error&) {
       if (!fell_at) throw;
-      return Error(Fault::no_answer, text("the slider falls to the disk at x = ", fell_at->x * 1e6,
-                                          " um, y = ", fell_at->y * 1e6, " um"));
+      return Error(Fault::no_answer, "the slider falls to the disk at " + place(*fell_at));
     }
   }
 

@@ -5,7 +5,7 @@
 
 #include "airfilm/etches.hpp"
 #include "kernels/text.hpp"
-#include "solver/steady/flying.hpp"
+#include "solver/motion/attitude.hpp"
 
 namespace airfilm {
 namespace {

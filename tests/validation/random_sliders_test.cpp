@@ -1,12 +1,12 @@
 #include "airfilm/random_sliders.hpp"
 
 #include "tests/support/backends.hpp"
+#include "tests/support/round_trip.hpp"
 
 namespace airfilm::test {
 namespace {
 
 using reference::random_slider;
-using reference::round_trip;
 
 AIRFILM_ON_BOTH_BACKENDS(RandomSliders);
 
@@ -22,7 +22,7 @@ TEST_P(RandomSliders, FlyFromNoFirstGuess) {
     SCOPED_TRACE(seed);
     const Case problem = on_nodes(random_slider(seed, seed % 2 == 1), 101);
     const auto [fixed, flying] = round_trip(solver, problem);
-    at_their_attitude += flying && reference::gap_difference(problem, *flying, fixed) < 0.2 ? 1 : 0;
+    at_their_attitude += flying && gap_difference(problem, *flying, fixed) < 0.2 ? 1 : 0;
   }
   EXPECT_GE(at_their_attitude, 17);  // The rest are unstable there, or have a second stable balance.
 }

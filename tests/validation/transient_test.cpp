@@ -3,7 +3,7 @@
 
 #include "airfilm/case_file.hpp"
 #include "airfilm/reference.hpp"
-#include "solver/steady/matrix3.hpp"
+#include "solver/motion/matrix3.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/validation/cases.hpp"
 #include "validation/film.hpp"

@@ -75,7 +75,7 @@ struct Result {
   /// The largest, over the nodes, of the net flow out of a node's cell divided by the gross flow out of it.
   double residual = 0;
   /// The estimated relative discretisation error: of the load, or with a suspension of the gap where that is largest.
-  /// Absent only where the grid is too small to be coarsened.
+  /// Absent without an answer on a coarser grid to compare with, and along a search for touchdown.
   std::optional<double> error_estimate;
 
   Attitude attitude;

@@ -76,6 +76,7 @@ void airfilm_case_destroy(airfilm_case* problem);
 int airfilm_case_set_slider(airfilm_case* problem, const airfilm_slider* slider);
 /* `points` holds x and y of each of `count` corners. A later rail lies over an earlier one. */
 int airfilm_case_add_rail(airfilm_case* problem, int count, const double* points, double recess);
+/* Replaces the whole gas, so the humidity of a case that was read from a file becomes zero. */
 int airfilm_case_set_gas(airfilm_case* problem, const airfilm_gas* gas);
 int airfilm_case_set_disk(airfilm_case* problem, const airfilm_disk* disk);
 /* The absolute `pressure` counts only for the kind AIRFILM_PRESSURE. */
