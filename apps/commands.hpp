@@ -37,7 +37,7 @@ struct InputOptions {
   bool skip_unknown = false;
   const CaseFile* given = nullptr;  ///< Stands in for the rest, for a caller that holds its case already.
 };
-/// Reads a case file, or imports a folder of CMLAir's files and tells the import's notes.
+/// Reads a case file, or imports a folder of CMLAir's files, and tells the notes on it.
 CaseFile read_input(const InputOptions& input);
 cml::Import read_input_and_notes(const InputOptions& input);
 
@@ -72,6 +72,9 @@ void run_study(const RunOptions& options, const CaseFile& file, const Stopwatch&
 struct Printed : Error {
   using Error::Error;
 };
+
+/// For an output of another kind, where the name of a result is a slip.
+void refuse_to_replace_result(const std::filesystem::path& output);
 
 void verify(const std::string& path);
 

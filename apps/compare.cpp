@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
+#include "airfilm/study_file.hpp"
 #include "airfilm/transient_file.hpp"
 #include "apps/commands.hpp"
 #include "io/words.hpp"
@@ -92,18 +94,38 @@ double largest_difference(const std::vector<double>& times, const std::vector<do
   return largest;
 }
 
+/// The printed table, and its verdict.
+class Differences {
+ public:
+  Differences() {
+    std::cout << fmt::format("{:<28} {:>13} {:>13} {:>10} {:>10}\n", "quantity (SI)", "first", "second", "difference",
+                             "tolerance");
+  }
+
+  void row(const std::string& name, const std::string& values, double difference, double tolerance) {
+    const bool holds = difference <= tolerance;
+    if (!holds) misses_.push_back(io::printable(name));
+    std::cout << fmt::format("{:<28} {:>27} {:>10.1e} {:>10.1e}{}\n", io::printable(name), values, difference,
+                             tolerance, holds ? "" : "  DIFFERS");
+  }
+
+  void conclude() const {
+    if (!misses_.empty())
+      throw Error(Fault::no_answer, fmt::format("the results differ in {}", fmt::join(misses_, ", ")));
+    std::cout << "The results agree.\n";
+  }
+
+ private:
+  std::vector<std::string> misses_;
+};
+
 /// Prints a row for each quantity. A difference counts against the size of its kind, not its own, which may be zero.
-class Comparison {
+class Comparison : public Differences {
  public:
   Comparison(const StoredResult& first, const StoredResult& second, const Tolerances& limits)
       : first_(first), second_(second), a_(first.result), b_(second.result), limits_(limits) {}
 
-  /// The names of what differs.
-  const std::vector<std::string>& misses() const { return misses_; }
-
   void print() {
-    std::cout << fmt::format("{:<28} {:>13} {:>13} {:>10} {:>10}\n", "quantity (SI)", "first", "second", "difference",
-                             "tolerance");
     geometry();
     forces();
     points();
@@ -112,6 +134,7 @@ class Comparison {
     stiffness("total_stiffness", a_.total_stiffness, b_.total_stiffness);
     impedance();
     modes();
+    sensitivities();
   }
 
   /// Goes on with the two results' transient runs.
@@ -145,13 +168,6 @@ class Comparison {
   }
 
  private:
-  void row(const std::string& name, const std::string& values, double difference, double tolerance) {
-    const bool holds = difference <= tolerance;
-    if (!holds) misses_.push_back(io::printable(name));
-    std::cout << fmt::format("{:<28} {:>27} {:>10.1e} {:>10.1e}{}\n", io::printable(name), values, difference,
-                             tolerance, holds ? "" : "  DIFFERS");
-  }
-
   void pair(const std::string& name, double a, double b, double scale, double tolerance) {
     row(name, fmt::format("{:>13.6g} {:>13.6g}", a, b), relative(a - b, scale), tolerance);
   }
@@ -265,6 +281,21 @@ class Comparison {
     }
   }
 
+  /// The least gap is left out, as on a symmetric slider it lies at either of two corners.
+  void sensitivities() {
+    if (!std::ranges::equal(a_.sensitivities, b_.sensitivities, {}, &Sensitivity::key, &Sensitivity::key)) {
+      return unpaired("sensitivities");
+    }
+    const auto reach = [&](const Attitude& change) {
+      return std::abs(change.height) + std::abs(change.pitch) * a_.x.back() + std::abs(change.roll) * a_.y.back();
+    };
+    for (std::size_t k = 0; k < a_.sensitivities.size(); ++k) {
+      const Attitude &own = a_.sensitivities[k].attitude, &other = b_.sensitivities[k].attitude;
+      const double difference = reach({own.height - other.height, own.pitch - other.pitch, own.roll - other.roll});
+      row("sensitivity to " + a_.sensitivities[k].key, "attitude", relative(difference, reach(own)), limits_.stiffness);
+    }
+  }
+
   void snapshots(const TransientReader& a, const TransientReader& b) {
     const std::size_t count = a.snapshot_times().size();
     if (count != b.snapshot_times().size()) return unpaired("transient.snapshots");
@@ -279,21 +310,75 @@ class Comparison {
   const StoredResult &first_, &second_;
   const Result &a_, &b_;
   Tolerances limits_;
-  std::vector<std::string> misses_;
 };
+
+/// Over all the cases of one dataset. A value that neither study has, as of a failed case, is no difference.
+double largest_difference(const StudyVariable& own, const StudyVariable& other) {
+  if (own.axes != other.axes || own.labels != other.labels || own.size() != other.size()) return INFINITY;
+  double largest = 0;
+  for (std::size_t k = 0; k < own.values.size(); ++k) {
+    const double a = own.values[k], b = other.values[k];
+    if (!std::isnan(a) || !std::isnan(b)) largest = worse(largest, std::abs(a - b));
+  }
+  return largest;
+}
+
+void compare_studies(const CompareOptions& options) {
+  const StudyResult a = read_study(options.first), b = read_study(options.second);
+  const auto size = [&](const std::string& name) {
+    return a.find(name) != nullptr ? largest_size(a.at(name).values) : 0;
+  };
+  const auto difference = [&](const std::string& name) -> double {
+    const StudyVariable *own = a.find(name), *other = b.find(name);
+    if (own == nullptr || other == nullptr) return own == other ? 0 : INFINITY;
+    return largest_difference(*own, *other);
+  };
+  const Tolerances limits = tolerances(options, difference("nodes_x") == 0 && difference("nodes_y") == 0);
+  Differences table;
+  const auto row = [&](const std::string& name, double tolerance, double least_size = 0) {
+    if (a.find(name) == nullptr && b.find(name) == nullptr) return;
+    const double share = relative(difference(name), std::max(size(name), least_size));
+    table.row(name, a.find(name) != nullptr && b.find(name) != nullptr ? "largest" : "in only one", share, tolerance);
+  };
+  row("touchdown", limits.general);
+  // The cases of a single search are only its own way to that value.
+  if (!a.ending.empty() && !b.ending.empty()) return table.conclude();
+
+  std::set<std::string> inputs;
+  for (const StudyResult* study : {&a, &b}) {
+    inputs.insert(study->case_axes.begin(), study->case_axes.end());
+    for (const StudyVariable& each : study->variables) {
+      if (each.role == StudyVariable::Role::input) inputs.insert(each.name);
+    }
+  }
+  for (const std::string& name : inputs) row(name, 1e-12);
+  row("status", 0);
+  const Slider& slider = a.file.stated.slider;
+  const double rise = size("min_gap") + size("pitch") * slider.length + size("roll") * slider.width;
+  row("height", limits.general, size("min_gap"));
+  row("pitch", limits.general, rise / slider.length);
+  row("roll", limits.general, rise / slider.width);
+  for (const char* name : {"min_gap", "point_gap"}) row(name, limits.general);
+  for (const char* name : {"load", "negative_load"}) row(name, limits.general, size("load") + size("negative_load"));
+  for (const char* name : {"max_pressure", "min_pressure", "point_pressure"}) {
+    row(name, limits.pressure, size("max_pressure"));
+  }
+  row("mode_frequency", limits.stiffness);
+  row("mode_damping_ratio", limits.stiffness, 0.1);
+  table.conclude();
+}
 
 }  // namespace
 
 void compare(const CompareOptions& options) {
+  if (is_study_result(options.first) && is_study_result(options.second)) return compare_studies(options);
   const StoredResult first = read_result(options.first), second = read_result(options.second);
   const Tolerances limits = tolerances(options, same_counts(first.result, second.result));
   if (first.problem != second.problem) tell("the two results are of different cases or settings");
   Comparison comparison(first, second, limits);
   comparison.print();
   comparison.print_runs(options);
-  const std::vector<std::string>& misses = comparison.misses();
-  if (!misses.empty()) throw Error(Fault::no_answer, fmt::format("the results differ in {}", fmt::join(misses, ", ")));
-  std::cout << "The results agree.\n";
+  comparison.conclude();
 }
 
 }  // namespace airfilm::cli

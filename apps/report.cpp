@@ -15,7 +15,7 @@ void report(const ReportOptions& options) {
   const fs::path output =
       options.output.empty() ? fs::path(named).replace_extension(".html") : fs::path(options.output);
   io::require_distinct(output, input);
-  require(!looks_like_result(output), io::printable(output.string()), " holds a result; name the page REPORT.html");
+  refuse_to_replace_result(output);
 
   if (looks_like_result(input) || input.extension() == ".h5") {
     require(options.input.overrides.empty(), "--set applies to a case, not to a result");

@@ -38,6 +38,10 @@ void solve_and_print(const RunOptions& options) {
 
 }  // namespace
 
+void refuse_to_replace_result(const std::filesystem::path& output) {
+  require(!looks_like_result(output), io::printable(output.string()), " holds a result; choose another name");
+}
+
 void run(const RunOptions& options) {
   try {
     solve_and_print(options);

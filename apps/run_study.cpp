@@ -50,6 +50,7 @@ class Outputs {
     require(
         !options.output || !options.csv || fs::weakly_canonical(*options.output) != fs::weakly_canonical(*options.csv),
         "--csv and --output name the same file");
+    if (options.csv) refuse_to_replace_result(*options.csv);
     if (options.output) result_claim_.emplace(*options.output);
     if (options.csv) csv_claim_.emplace(*options.csv);
   }

@@ -5,6 +5,7 @@ find_package(yaml-cpp REQUIRED)
 
 airfilm_library(io
   case/case_file.cpp
+  case/cautions.cpp
   case/height_map.cpp
   case/keys.cpp
   case/numeric_keys.cpp

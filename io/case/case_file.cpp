@@ -34,6 +34,23 @@ double skew_on(const Arm& arm, const Disk& disk) {
   return std::asin(sine) + arm.angle;
 }
 
+/// The arm's skew during a seek. It is not linear in the radius, so rows lie at most 1% of the arm's length apart.
+Schedule skews_on(const Arm& arm, const Schedule& radii) {
+  const auto skew_at = [&](double radius) { return skew_on(arm, {.radius = radius}); };
+  Schedule skews;
+  for (std::size_t k = 0; k < radii.size(); ++k) {
+    const TimedValue &from = radii[k > 0 ? k - 1 : 0], &to = radii[k];
+    const double last = skew_at(to.value);
+    const int pieces = static_cast<int>(std::ceil(100 * std::abs(to.value - from.value) / arm.length));
+    for (int piece = 1; piece < pieces; ++piece) {
+      const double share = static_cast<double>(piece) / pieces;
+      skews.push_back({std::lerp(from.time, to.time, share), skew_at(std::lerp(from.value, to.value, share))});
+    }
+    skews.push_back({to.time, last});
+  }
+  return skews;
+}
+
 }  // namespace
 
 CaseFile CaseFile::of(const Case& problem) {
@@ -67,6 +84,9 @@ Case CaseFile::resolve() const {
                        problem.gas = resolve_gas(gas, stated.gas);
                        if (arm) problem.disk.skew = skew_on(*arm, stated.disk);
                        check(problem);
+                       if (arm && problem.transient && problem.transient->disk.skew.empty()) {
+                         problem.transient->disk.skew = skews_on(*arm, problem.transient->disk.radius);
+                       }
                        return problem;
                      });
 }

@@ -131,8 +131,8 @@ std::string result_summary(const Case& problem, const Result& result, const Prov
 std::string transient_summary(const StoredResult& start, const TransientDigest& digest) {
   const Sample &last = digest.last, &lowest = digest.lowest;
   return result_summary(steady_start(start.problem), start.result, start.provenance) + '\n' +
-         line("Transient", fmt::format("{} at {:.6g} us, after {} steps; {:.3g} s", digest.ending.status_name(),
-                                       last.time * micro, last.number, digest.seconds)) +
+         line("Transient", fmt::format("{} at {:.6g} us, after {} step{}; {:.3g} s", digest.ending.status_name(),
+                                       last.time * micro, last.number, last.number == 1 ? "" : "s", digest.seconds)) +
          line("Last attitude", described(last.attitude)) +
          line("Lowest gap", fmt::format("{:.5g} nm at {}, at {:.6g} us", lowest.min_gap.height * nano,
                                         place(lowest.min_gap.at), lowest.time * micro)) +

@@ -54,6 +54,8 @@ void check_shock(const Shock& shock, const std::string& key) {
 
 void check_motion(const Transient& transient, const Case& problem) {
   if (transient.start) check_attitude(*transient.start, "transient.start");
+  require(!transient.start || !problem.analysis.sensitivities,
+          "analysis.sensitivities are those of the flying attitude, which a run with a transient.start does not find");
   check_freedoms(transient.displacement, "transient.displacement");
   check_freedoms(transient.velocity, "transient.velocity");
   check_freedoms(transient.impulse, "transient.impulse");

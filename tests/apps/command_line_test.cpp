@@ -170,6 +170,67 @@ TEST_F(CommandLine, CompareAllowsForUnlikeGrids) {
   EXPECT_THAT(airfilm("compare a.h5 faster.h5"), Exits(1, "pressure map"));
 }
 
+TEST_F(CommandLine, CompareHoldsStudiesCaseByCase) {
+  const auto study = [&](const std::string& output, const std::string& more) {
+    EXPECT_THAT(airfilm("run pad.yaml --set 'sweep[disk.speed]=[5 m/s, 10 m/s]' -o " + output + " " + more),
+                Prints("Cases"));
+  };
+  study("a.h5", "");
+  study("higher.h5", "--set 'attitude.height=201 nm'");
+  study("longer.h5", "--set 'sweep[disk.speed]=[5 m/s, 10 m/s, 15 m/s]'");
+  EXPECT_THAT(airfilm("compare a.h5 a.h5 --tolerance 0"), Prints("agree"));
+  EXPECT_THAT(airfilm("compare a.h5 higher.h5"), Exits(1, "min_gap"));
+  EXPECT_THAT(airfilm("compare a.h5 higher.h5 --tolerance 3%"), Prints("agree"));
+  EXPECT_THAT(airfilm("compare a.h5 longer.h5 --tolerance 3%"), Exits(1, "differ in disk.speed"));
+}
+
+TEST_F(CommandLine, CompareCoversSensitivities) {
+  ASSERT_EQ(airfilm("init").status, 0);
+  ASSERT_EQ(airfilm("run case.yaml -o a.h5 --set 'grid.nodes=[49, 49]' --set analysis.sensitivities=true").status, 0);
+  StoredResult stored = read_result(folder / "a.h5");
+  stored.result.sensitivities.at(0).attitude.pitch *= 1.01;
+  write_result(folder / "altered.h5", stored);
+  EXPECT_THAT(airfilm("compare a.h5 altered.h5"), Exits(1, "differ in sensitivity to suspension.load\n"));
+}
+
+TEST_F(CommandLine, ATableOrAnImportReplacesNoResult) {
+  solve("a.h5");
+  const std::string before = contents(folder / "a.h5");
+  const std::string walled = std::filesystem::absolute("tests/io/cml/walled");
+  EXPECT_THAT(airfilm("run pad.yaml --set 'sweep[disk.speed]=[5 m/s]' --csv a.h5"), Exits(2, "holds a result"));
+  EXPECT_THAT(airfilm("import '" + walled + "' -o a.h5"), Exits(2, "holds a result"));
+  EXPECT_EQ(contents(folder / "a.h5"), before);
+}
+
+TEST_F(CommandLine, ASettingThatDoesNotDoWhatItSeemsToGetsANote) {
+  const std::string given = "run pad.yaml --set 'gas={viscosity: 18 uPa*s, mean_free_path: 65 nm}' --set ";
+  const auto noted = [&](const std::string& setting, const std::string& words) {
+    EXPECT_THAT(airfilm(given + setting), Exits(0, "note: " + words));
+  };
+  noted("gas.helium=1", "gas.helium has no effect");
+  noted("'sweep[gas.temperature]=[5 degC]'", "gas.temperature has no effect");
+  noted("'sweep[gas.ambient_pressure]=[0.7 atm]'", "gas.mean_free_path stays");
+  noted("'slider.etches.cavty=1 um'", "no recess names the etch 'cavty'");
+  noted("forces.shear.accommodation=0.9", "forces.shear.accommodation is for");
+  noted("'transient={duration: 1 us, step: 1 us, disk: {speed: [[0, 9 m/s], [1 us, 10 m/s]]}}'",
+        "transient.disk.speed does not begin");
+  EXPECT_THAT(airfilm(given + "'gas.temperature=40 degC' --set gas.humidity=0.5").err, testing::Not(HasSubstr("note")));
+}
+
+TEST_F(CommandLine, TheArmSetsTheSkewThroughoutASeek) {
+  const auto on_arm = [](const std::string& radius, const std::string& seek) {
+    return parse_case(pad, {"disk={rotation: 5400 rpm, arm: {length: 32 mm, pivot_distance: 39 mm}}",
+                            "disk.radius=" + radius, "transient=" + seek});
+  };
+  const Case seek = on_arm("15 mm", "{duration: 1 ms, disk: {radius: [[0, 15 mm], [1 ms, 17.4 mm]]}}");
+  const Schedule skews = seek.transient.value_or(Transient()).disk.skew;
+  ASSERT_EQ(skews.size(), 9);
+  EXPECT_EQ(skews.front().value, seek.disk.skew);
+  EXPECT_DOUBLE_EQ(skews[4].time, 0.5e-3);
+  EXPECT_NEAR(skews[4].value, on_arm("16.2 mm", "null").disk.skew, 1e-12);
+  EXPECT_NEAR(skews.back().value, on_arm("17.4 mm", "null").disk.skew, 1e-12);
+}
+
 TEST_F(CommandLine, InitWritesACaseThatFliesAndReplacesNothing) {
   EXPECT_THAT(airfilm("init"), Exits(0, "case.yaml"));
   EXPECT_THAT(airfilm("run case.yaml --set 'grid.nodes=[65, 65]'"), Prints("Flying attitude"));
