@@ -22,10 +22,10 @@ std::string solve_lines(const Case& problem, const Result& result, const Provena
   const std::string error = result.error_estimate
                                 ? fmt::format("estimated error {:.2g} % of the {}", *result.error_estimate * 100,
                                               problem.suspension ? "gap" : "load")
-                                : "too few to estimate the error";
+                                : "no error estimate, for want of a coarser answer";
   const Grid& grid = problem.grid;
   const bool missed =
-      !grid.nodes && grid.x.empty() && !grid.tolerance && result.error_estimate > Grid::default_tolerance;
+      !grid.nodes && grid.x.empty() && !grid.tolerance && result.error_estimate.value_or(1) > Grid::default_tolerance;
   return line("Device", provenance.device) +
          line("Grid", fmt::format("{} x {} nodes, {}{}", result.x.size(), result.y.size(), error,
                                   missed ? ", which MISSES the default tolerance on the finest grid" : "")) +

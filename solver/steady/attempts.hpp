@@ -35,6 +35,7 @@ class Attempts {
     near_miss_ = imbalance < 0.01 * gross;
   }
 
+  bool near_miss() const { return near_miss_; }
   /// Three grids are tried in any case, and two more while the grid's error could explain the miss.
   bool deserves_finer_grid() const { return !last_grid_ && failed_ < (near_miss_ ? 4 : 2); }
 

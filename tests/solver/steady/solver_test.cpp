@@ -152,6 +152,7 @@ TEST_P(Steady, SaysWhyThereIsNoAnswer) {
   Case heavy = flying(solver, problem);
   heavy.suspension->load = 1e3;
   fails(heavy, "cannot carry the load: the gap closes at x = ");
+  fails(heavy, "on 41 x 33 nodes, and a finer grid may differ");
 
   problem.solver.max_iterations = 1;
   fails(problem, "no convergence in 1 steps");
