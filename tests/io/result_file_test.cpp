@@ -195,6 +195,7 @@ TEST_F(ResultFile, ForeignFilesAreRefused) {
 TEST_F(ResultFile, DamagedFilesAreRefused) {
 #ifdef __SANITIZE_ADDRESS__
   const __lsan::ScopedDisabler disabler;  // HDF5 1.10 leaks a block whose checksum is wrong.
+  H5garbage_collect();                    // Or it would take one that an earlier test allocated.
 #endif
   StoredResult stored = sample(400);
   stored.problem.analysis.frequencies.assign(400, 1e5 / 3);  // A long case.
