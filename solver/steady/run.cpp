@@ -155,7 +155,8 @@ void Run::give_up(const std::string& cause) {
     film_settled_ = false;
     state_ = State::restarting;
   } else if (!attempts_.deserves_finer_grid()) {
-    const bool doubtful = attempts_.near_miss() || std::min(nodes_[0], nodes_[1]) < 200;
+    const bool physical = first_cause_.find(" nodes") == std::string::npos;  // The other causes name their grid.
+    const bool doubtful = physical && (attempts_.near_miss() || std::min(nodes_[0], nodes_[1]) < 200);
     const std::string doubt = text("; that is on ", nodes_[0], " x ", nodes_[1], " nodes, and a finer grid may differ");
     fail(Error(Fault::no_answer, first_cause_ + (flies() && doubtful ? doubt : "")));
   } else {
