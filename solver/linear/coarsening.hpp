@@ -48,14 +48,15 @@ struct MakeTransfers : Batch {
   OpenSides open;
 
   /// Restriction follows the transpose. Prolongation follows the symmetric part, with rows that sum to zero away from
-  /// fixed values: the matrix itself, with its strong convection, makes the cycle diverge.
+  /// fixed values: the matrix itself, with its strong convection, makes the cycle diverge. Both drop positive
+  /// couplings: if only one did, they would disagree beside a step, and the coarse matrix would be unstable there.
   AIRFILM_HD Couplings couplings(Transfers::Kind kind, int i, int j, int m) const {
     Couplings row;
     float sum = 0;
     for_neighbours<Points>([&](int dx, int dy) AIRFILM_INLINE {
       const float transposed = real_part(a.neighbour(i + dx, j + dy, m, -dx, -dy));
-      const float symmetric = smaller(0.5F * (transposed + real_part(a.neighbour(i, j, m, dx, dy))), 0.0F);
-      row.at(dx, dy) = kind == Transfers::restriction ? transposed : symmetric;
+      const float symmetric = 0.5F * (transposed + real_part(a.neighbour(i, j, m, dx, dy)));
+      row.at(dx, dy) = smaller(kind == Transfers::restriction ? transposed : symmetric, 0.0F);
       sum += row.at(dx, dy);
     });
     const Extent size = a.entries.extent;
