@@ -73,7 +73,7 @@ std::vector<double> cumulative_count(std::span<const double> breaks, const std::
 }  // namespace
 
 std::vector<NodeCounts> grid_sequence(const Grid& grid) {
-  if (!grid.nodes && grid.x.empty()) {
+  if (grid.refines()) {
     return {{51, 51}, {101, 101}, {201, 201}, {401, 401}, {801, 801}, {1601, 1601}, {3201, 3201}};
   }
   const NodeCounts given{static_cast<int>(grid.x.size()), static_cast<int>(grid.y.size())};

@@ -20,6 +20,14 @@ double sticking_gap(const Forces& forces) {
   return std::pow(0.4 * forces.intermolecular->repulsion / forces.intermolecular->attraction, 1.0 / 6);
 }
 
+/// A grid has converged roughly when a step changes the pressures by less than this, and the gaps by three times that.
+/// What is left counts as the grid's error, so it must stay well below a tolerance that the grid is to meet.
+double rough_change(const Case& problem) {
+  constexpr double loosest = 0.01;
+  if (!problem.grid.refines()) return loosest;
+  return std::min(loosest, std::max(problem.grid.tolerance.value_or(Grid::default_tolerance) / 5, 1e-6));
+}
+
 const Case& checked(const Case& problem) {
   check(problem);
   return problem;
@@ -124,7 +132,8 @@ Step Run::step(const Loads& loads, std::span<const Standing> standings) {
   drift_ += last_change_;
 
   if (problem_->suspension) check_flight();
-  if (is(State::iterating) && move.whole && last_reduction_ < 1 && loads.rms_change < 0.01 && move.size < 0.03)
+  const double rough = rough_change(*problem_);
+  if (is(State::iterating) && move.whole && last_reduction_ < 1 && loads.rms_change < rough && move.size < 3 * rough)
     finish_rough(loads);
   return {true, move.change};
 }
@@ -183,7 +192,7 @@ void Run::finish_rough(const Loads& loads) {
   answers_.push_back(answer);
 
   const Grid& grid = problem_->grid;
-  if (grid.nodes || !grid.x.empty()) {
+  if (!grid.refines()) {
     precise_ = last_grid_;
   } else {
     const double wanted = grid.tolerance.value_or(Grid::default_tolerance);

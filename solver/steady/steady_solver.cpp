@@ -100,7 +100,7 @@ Stage& SteadySolver::stage(std::size_t number) {
     for (std::size_t k = 0; k < layout_.grids.size(); ++k) {
       const double count = 1.0 * layout_.grids[k][0] * layout_.grids[k][1];
       done += k < number ? count : 0;
-      all += k <= number || runs_[cases_that_are(State::paused)[0]]->problem().grid.nodes ? count : 0;
+      all += k <= number || !runs_[cases_that_are(State::paused)[0]]->problem().grid.refines() ? count : 0;
     }
     if (number == 0) throw;
     stages_.clear();

@@ -73,7 +73,7 @@ class Follower {
     problem_ = case_at_(value);
     check(problem_);
     // A grid that chose its own size at each step would put jumps into the path.
-    if (!problem_.grid.nodes && problem_.grid.x.empty()) {
+    if (problem_.grid.refines()) {
       problem_.grid.tolerance.reset();
       problem_.grid.nodes = {static_cast<int>(last.x.size()), static_cast<int>(last.y.size())};
     }

@@ -108,6 +108,9 @@ struct Grid {
   std::vector<double> x, y;                 ///< The nodes themselves, rising from edge to edge.
   Spacing spacing = Spacing::adapted;
   std::vector<Refinement> refine_x, refine_y;
+
+  /// Whether the solve chooses the counts of nodes, to meet a tolerance.
+  bool refines() const { return !nodes && x.empty(); }
   bool operator==(const Grid&) const = default;
 };
 
