@@ -16,6 +16,8 @@
 namespace airfilm::bench {
 namespace {
 
+constexpr int many_cycles = 18;
+
 struct Options {
   int first = 0, count = 200, workers = 1, nodes = 0;
   double seconds = 1e9;
@@ -50,6 +52,12 @@ std::vector<std::string> try_slider(Solver& solver, Solver& finer, int seed, con
   };
   if (options.nodes == 0) note_grid("fixed", fixed);
   if (options.nodes == 0 && flying) note_grid("flown", *flying);
+  const auto note_cycles = [&](const Result& result) {
+    const int most = std::ranges::max(result.history, {}, &Iteration::cycles).cycles;
+    if (most > many_cycles) findings.push_back(fmt::format("a step took more than {} cycles", many_cycles));
+  };
+  note_cycles(fixed);
+  if (flying) note_cycles(*flying);
   const auto judge = [&](const char* what, const Case& solved, const Result& result) {
     if (!result.error_estimate) return findings.push_back(fmt::format("the {} has no estimate of its error", what));
     const double ratio = error_ratio(finer, solved, result);

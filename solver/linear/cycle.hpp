@@ -50,13 +50,14 @@ AIRFILM_TEAM void solve_coarsest(Team& team, const Level<T>& level, Batch batch)
   }
 }
 
-/// One V cycle from zero, down to `levels[last]`, which `bottom()` solves.
+/// One V cycle down to `levels[last]`, which `bottom()` solves. It starts from zero, or improves on `levels[0].x`.
 template <class Team, class T, class Bottom>
-AIRFILM_TEAM void v_cycle(Team& team, const Level<T>* levels, int last, Batch batch, const Bottom& bottom) {
+AIRFILM_TEAM void v_cycle(Team& team, const Level<T>* levels, int last, Batch batch, bool from_zero,
+                          const Bottom& bottom) {
   for (int l = 0; l < last; ++l) {
     const Level<T>& fine = levels[l];
     const Level<T>& coarse = levels[l + 1];
-    zebra_sweep<0>(team, fine, batch, 1, true);
+    zebra_sweep<0>(team, fine, batch, 1, from_zero || l > 0);
     if (fine.finest) {
       for_each(team, coarse.rhs.extent,
                RestrictResidual<T, 5, 0>{batch, {fine.matrix}, coarse.transfers, fine.rhs, fine.x, coarse.rhs});
@@ -104,7 +105,8 @@ template <class T>
 struct CycleSmallLevels : SmallLevels<T> {
   template <class Team>
   AIRFILM_TEAM void operator()(const Team& team) const {
-    v_cycle(team, this->levels, this->last, *this, [&] { solve_coarsest(team, this->levels[this->last], *this); });
+    v_cycle(team, this->levels, this->last, *this, true,
+            [&] { solve_coarsest(team, this->levels[this->last], *this); });
   }
 };
 

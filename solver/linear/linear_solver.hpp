@@ -33,7 +33,7 @@ class LinearSolver {
 
  private:
   void solve_some(Sides<T> given);
-  void iterate(int number);
+  void iterate(int number, Cycle shape);
   View<T> direction(int number) const;
   bool any_active();
 
@@ -55,7 +55,7 @@ class LinearSolver {
   Krylov<T> krylov_;
   Multigrid<T> multigrid_;
   Recording preparation_;
-  std::array<Recording, krylov_depth> iterations_;
+  std::array<Recording, krylov_depth> iterations_[2];  ///< For each shape of cycle.
   unsigned round_ = 0;
 };
 

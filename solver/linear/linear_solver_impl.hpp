@@ -73,7 +73,9 @@ const std::vector<Standing>& LinearSolver<T>::solve(View<Wide<T>> x, const std::
 
 template <class T>
 void LinearSolver<T>::record_iterations() {
-  for (int k = 0; k < krylov_depth; ++k) executor_.replay(iterations_[k], [&] { iterate(k); });
+  for (const Cycle shape : {Cycle::v, Cycle::w}) {
+    for (int k = 0; k < krylov_depth; ++k) iterate(k, shape);
+  }
 }
 
 template <class T>
@@ -82,7 +84,7 @@ void LinearSolver<T>::solve_some(Sides<T> given) {
     given.round = ++round_;
     reduce(executor_, work_, StartKrylov<T>{krylov_, given});
     for (int k = 0; active && k < (use_multigrid_ ? krylov_depth : 1); ++k) {
-      executor_.replay(iterations_[k], [&] { iterate(k); });
+      iterate(k, given.restarted ? Cycle::w : Cycle::v);  // Most systems are solved before the first restart.
       active = any_active();
     }
     for_each(executor_, work_, UpdateSolution<T>{krylov_, given});
@@ -90,12 +92,14 @@ void LinearSolver<T>::solve_some(Sides<T> given) {
 }
 
 template <class T>
-void LinearSolver<T>::iterate(int number) {
-  const Batch batch{width_, active_.data()};
-  if (!use_multigrid_) return multigrid_.sweep(residual_, direction(0), batch, sweeps_per_round);
-  if (number > 0) for_each(executor_, work_, UpdateResidual<T>{krylov_, number});
-  multigrid_.cycle(residual_, direction(number), batch);
-  reduce(executor_, work_, AddDirection<T>{krylov_, number});
+void LinearSolver<T>::iterate(int number, Cycle shape) {
+  executor_.replay(iterations_[static_cast<int>(shape)][number], [&] {
+    const Batch batch{width_, active_.data()};
+    if (!use_multigrid_) return multigrid_.sweep(residual_, direction(0), batch, sweeps_per_round);
+    if (number > 0) for_each(executor_, work_, UpdateResidual<T>{krylov_, number});
+    multigrid_.cycle(residual_, direction(number), batch, shape);
+    reduce(executor_, work_, AddDirection<T>{krylov_, number});
+  });
 }
 
 template <class T>

@@ -6,6 +6,9 @@
 
 namespace airfilm {
 
+/// A W cycle solves on every second level twice. It is for systems on which the errors of a V cycle's levels add up.
+enum class Cycle { v, w };
+
 /// A single-precision multigrid hierarchy for a batch of five-point matrices, with ADI sweeps as its smoother.
 template <class T>
 class Multigrid {
@@ -15,12 +18,13 @@ class Multigrid {
 
   /// Rebuilds the coarse levels from the matrices as they are now.
   void coarsen(Batch matrices);
-  /// One V cycle from zero: x ≈ A⁻¹ rhs.
-  void cycle(View<T> rhs, View<T> x, Batch batch);
+  /// One cycle from zero: x ≈ A⁻¹ rhs.
+  void cycle(View<T> rhs, View<T> x, Batch batch, Cycle shape);
   /// ADI sweeps from zero, each of all the rows and then all the columns.
   void sweep(View<T> rhs, View<T> x, Batch batch, int count);
 
  private:
+  void cycle_from(int top, Batch batch, Cycle shape, bool from_zero);
   SmallLevels<T> small_levels(Batch batch) const;
 
   Executor& executor_;

@@ -15,6 +15,11 @@ void in_one_block(Executor& executor, int planes, const Body& body) {
 }
 
 template <class T>
+bool is_small(const Level<T>& level) {
+  return std::max(level.matrix.extent.nx, level.matrix.extent.ny) <= SmallLevels<T>::longest_line;
+}
+
+template <class T>
 Multigrid<T>::Multigrid(Executor& executor, Stencil<T, 5> matrices, OpenSides open, int width, bool coarse_levels)
     : executor_(executor), open_(open) {
   Extent size = matrices.entries.extent;
@@ -26,10 +31,7 @@ Multigrid<T>::Multigrid(Executor& executor, Stencil<T, 5> matrices, OpenSides op
     const Transfers transfers{weights_.emplace_back(executor, size.with_planes(count * Transfers::planes))};
     levels_.push_back({field(count * 9), transfers, field(count * width), field(count * width)});
   }
-  first_small_ = std::ranges::count_if(levels_, [&](const Level<T>& level) {
-    return !executor.on_gpu() ||
-           std::max(level.matrix.extent.nx, level.matrix.extent.ny) > SmallLevels<T>::longest_line;
-  });
+  first_small_ = std::ranges::count_if(levels_, [&](const Level<T>& l) { return !executor.on_gpu() || !is_small(l); });
 }
 
 template <class T>
@@ -49,13 +51,23 @@ void Multigrid<T>::coarsen(Batch matrices) {
 }
 
 template <class T>
-void Multigrid<T>::cycle(View<T> rhs, View<T> x, Batch batch) {
+void Multigrid<T>::cycle(View<T> rhs, View<T> x, Batch batch, Cycle shape) {
   levels_[0].rhs = rhs;
   levels_[0].x = x;
+  cycle_from(0, batch, shape, true);
+}
+
+template <class T>
+void Multigrid<T>::cycle_from(int top, Batch batch, Cycle shape, bool from_zero) {
   const int last = static_cast<int>(levels_.size()) - 1;
-  v_cycle(executor_, levels_.data(), std::min(first_small_, last), batch, [&] {
-    if (first_small_ <= last) {
-      in_one_block(executor_, x.extent.planes, CycleSmallLevels<T>{small_levels(batch)});
+  const bool repeats = shape == Cycle::w && top + 2 < last && !is_small(levels_[top + 2]);
+  const int bottom = repeats ? top + 2 : std::min(first_small_, last);
+  v_cycle(executor_, &levels_[top], bottom - top, batch, from_zero, [&] {
+    if (repeats) {
+      cycle_from(bottom, batch, shape, true);
+      cycle_from(bottom, batch, shape, false);
+    } else if (first_small_ <= last) {
+      in_one_block(executor_, levels_[0].x.extent.planes, CycleSmallLevels<T>{small_levels(batch)});
     } else {
       solve_coarsest(executor_, levels_[last], batch);
     }

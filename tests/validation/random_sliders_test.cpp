@@ -51,6 +51,16 @@ TEST_P(RandomSliders, HardOnesFly) {
   }
 }
 
+TEST_P(RandomSliders, OnesThatStrainTheMultigridTakeFewCycles) {
+  Solver solver(device);
+  for (const auto& [seed, nx, ny] : {std::array{2, 65, 1000}, {4, 65, 1000}, {7, 1500, 65}}) {
+    Case problem = random_slider(seed);
+    problem.grid.nodes = {nx, ny};
+    EXPECT_THAT(solver.solve(problem).history, testing::Each(testing::Field(&Iteration::cycles, testing::Le(15))))
+        << seed;
+  }
+}
+
 TEST_P(RandomSliders, OneThatSticksOnACoarseGridFliesOnTheFineOne) {
   Solver solver(device);
   EXPECT_GT(round_trip(solver, on_nodes(random_slider(899, true), 101)).flying.value().min_gap.height, 2e-9);

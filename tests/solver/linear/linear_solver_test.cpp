@@ -74,6 +74,25 @@ TEST_P(Linear, MultigridTakesAFewCyclesOnAnyRectangle) {
   }
 }
 
+TEST_P(Linear, AWCycleLeavesLessErrorThanAVCycle) {
+  const auto executor = Executor::on(device);
+  const Problem problem({600, 530}, 1);
+  LinearSolver<float> system(*executor, problem.size, {}, 1, false);
+  problem.load(*executor, system, 0, 0);
+  Buffer<int> active;
+  active.upload(*executor, std::vector{1});
+  const Batch batch{1, active.data()};
+  Multigrid<float> multigrid(*executor, system.matrices(), {}, 1, true);
+  multigrid.coarsen(batch);
+  const auto error_after = [&](Cycle shape) {
+    const Field<float> x(*executor, problem.size);
+    multigrid.cycle(system.rhs(), x, batch, shape);
+    const std::vector<float> values = x.download(*executor, 0);
+    return problem.error({values.begin(), values.end()});
+  };
+  EXPECT_LT(error_after(Cycle::w), 0.7 * error_after(Cycle::v));
+}
+
 TEST_P(Linear, AdiAloneReachesTheSameAnswer) {
   const auto executor = Executor::on(device);
   const Problem problem({30, 21}, 2, 10);  // ADI crawls where an island conducts far better than its shore.
