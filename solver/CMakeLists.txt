@@ -32,25 +32,25 @@ airfilm_library(solver
   linear/real.cpp
   linear/real.cu
   motion/attitude.cpp
+  recess.cpp
+  sensitivity/adjoint.cu
+  sensitivity/sensitivities.cpp
+  sensitivity/variations.cpp
   shape/bins.cpp
   shape/bumps.cpp
   shape/convex.cpp
   shape/etches.cpp
   shape/lowest.cpp
   shape/pieces.cpp
-  shape/recess.cpp
   shape/shape.cpp
   solver.cpp
   steady/flying.cpp
   steady/maps.cpp
   steady/run.cpp
   steady/steady_solver.cpp
-  studies/adjoint.cu
   studies/plan.cpp
-  studies/sensitivities.cpp
   studies/study.cpp
   studies/touchdown.cpp
-  studies/variations.cpp
 )
 target_link_libraries(airfilm_solver PUBLIC airfilm::kernels)
 

@@ -2,8 +2,8 @@
 
 #include "airfilm/case.hpp"
 #include "solver/case/checks.hpp"
-#include "solver/case/limits.hpp"
 #include "solver/forces/laws.hpp"
+#include "solver/limits.hpp"
 #include "solver/shape/outline.hpp"
 
 namespace airfilm {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "solver/case/checks.hpp"
-#include "solver/case/limits.hpp"
+#include "solver/limits.hpp"
 #include "solver/shape/outline.hpp"
 
 namespace airfilm {

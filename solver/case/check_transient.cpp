@@ -1,7 +1,7 @@
 #include <string>
 
 #include "solver/case/checks.hpp"
-#include "solver/case/limits.hpp"
+#include "solver/limits.hpp"
 
 namespace airfilm {
 namespace {

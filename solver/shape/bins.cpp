@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "kernels/text.hpp"
-#include "solver/case/limits.hpp"
+#include "solver/limits.hpp"
 
 namespace airfilm {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <type_traits>
 
-#include "solver/case/limits.hpp"
+#include "solver/limits.hpp"
 #include "solver/shape/bins.hpp"
 #include "solver/shape/lowest.hpp"
 #include "solver/shape/outline.hpp"

@@ -4,7 +4,7 @@
 #include "solver/forces/loads.hpp"
 #include "solver/harmonic/harmonic_solver.hpp"
 #include "solver/linear/linear_solver.hpp"
-#include "solver/studies/sensitivities.hpp"
+#include "solver/sensitivity/sensitivities.hpp"
 
 namespace airfilm {
 

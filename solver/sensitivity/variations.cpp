@@ -1,4 +1,4 @@
-#include "solver/studies/variations.hpp"
+#include "solver/sensitivity/variations.hpp"
 
 #include <algorithm>
 #include <cmath>

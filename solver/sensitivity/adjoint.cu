@@ -1,5 +1,5 @@
 #include "kernels/cuda/launch.cuh"
-#include "solver/studies/adjoint.hpp"
+#include "solver/sensitivity/adjoint.hpp"
 
 namespace airfilm::cuda {
 

@@ -1,4 +1,4 @@
-#include "solver/studies/sensitivities.hpp"
+#include "solver/sensitivity/sensitivities.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -7,7 +7,7 @@
 #include "kernels/text.hpp"
 #include "solver/motion/attitude.hpp"
 #include "solver/motion/matrix3.hpp"
-#include "solver/studies/adjoint.hpp"
+#include "solver/sensitivity/adjoint.hpp"
 
 namespace airfilm {
 

@@ -7,8 +7,8 @@
 #include "airfilm/error.hpp"
 #include "solver/forces/loads.hpp"
 #include "solver/linear/linear_solver.hpp"
+#include "solver/sensitivity/variations.hpp"
 #include "solver/shape/shape.hpp"
-#include "solver/studies/variations.hpp"
 
 namespace airfilm {
 
