@@ -93,7 +93,8 @@ void LinearSolver<T>::solve_some(Sides<T> given) {
 
 template <class T>
 void LinearSolver<T>::iterate(int number, Cycle shape) {
-  executor_.replay(iterations_[static_cast<int>(shape)][number], [&] {
+  // The captures are small enough for std::function to hold without allocating.
+  executor_.replay(iterations_[static_cast<int>(shape)][number], [this, number, shape] {
     const Batch batch{width_, active_.data()};
     if (!use_multigrid_) return multigrid_.sweep(residual_, direction(0), batch, sweeps_per_round);
     if (number > 0) for_each(executor_, work_, UpdateResidual<T>{krylov_, number});

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "solver/steady/flying.hpp"
+#include "solver/steady/attempts.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/validation/cases.hpp"
 
@@ -140,6 +140,18 @@ TEST_P(Steady, RefinesUntilTheGridsToleranceIsMet) {
   EXPECT_LT(result.x.size(), 801U);
   EXPECT_THAT(result.error_estimate, testing::Optional(testing::Le(0.004)));
   EXPECT_THAT(result.load, within(0.004, truth));
+}
+
+TEST(Attempts, AfterTheGuessesAimFromTheClosestAttitudeAndThenHoldIt) {
+  Attempts attempts({{.height = 1}, {.height = 2}}, Approach::settle, 0, false);
+  attempts.visit({.height = 3}, 0.2, 1);
+  attempts.visit({.height = 4}, 0.1, 1);
+  attempts.visit({.height = 5}, 0.3, 1);
+  std::vector<std::pair<double, Approach>> made;
+  while (const auto attempt = attempts.next()) made.emplace_back(attempt->start.height, attempt->approach);
+  using enum Approach;
+  using testing::Pair;
+  EXPECT_THAT(made, testing::ElementsAre(Pair(1, settle), Pair(2, settle), Pair(4, aim), Pair(4, hold)));
 }
 
 TEST_P(Steady, SaysWhyThereIsNoAnswer) {
