@@ -17,6 +17,11 @@ std::pair<CLI::App*, Options*> add_command(CLI::App& app, const char* name, cons
   return {app.add_subcommand(name, purpose)->callback([options, action] { action(*options); }), options.get()};
 }
 
+/// Elsewhere "-" often means standard output, so a file of that name would come as a surprise.
+std::string names_a_file(const std::string& path) {
+  return path == "-" ? "this cannot go to standard output, so name a file" : "";
+}
+
 void add_device_options(CLI::App& command, DeviceOptions& options) {
   command
       .add_option("--backend", options.backend,
@@ -38,15 +43,15 @@ void add_input_options(CLI::App& command, InputOptions& options, const char* nam
 void add_import(CLI::App& app) {
   const auto [command, options] = add_command(app, "import", "Convert CMLAir's input files to a case", import_case);
   add_input_options(*command, options->input, "folder", "The folder with rail.dat and run.dat");
-  command->add_option("-o,--output", options->output, "The YAML case file to write")->required();
+  command->add_option("-o,--output", options->output, "The YAML case file to write")->required()->check(names_a_file);
 }
 
 void add_run(CLI::App& app) {
   const auto [command, options] = add_command(app, "run", "Solve a case, or a study of many", run);
   add_input_options(*command, options->input, "case", "A YAML case file, or a folder of CMLAir's input files");
-  command->add_option("-o,--output", options->output, "Write the result to this HDF5 file");
+  command->add_option("-o,--output", options->output, "Write the result to this HDF5 file")->check(names_a_file);
   command->add_flag("--json", options->json, "Print one JSON object, in SI units, in place of the summary");
-  command->add_option("--csv", options->csv, "Write a study's table of cases to this file");
+  command->add_option("--csv", options->csv, "Write a study's table of cases to this file")->check(names_a_file);
   command->add_flag("--fields", options->fields, "Also store the pressure and gap of each of a study's cases")
       ->needs("--output");
   command->add_flag("--resume", options->resume, "Go on with the run that was stopped while writing the output")
@@ -79,7 +84,8 @@ void add_report(CLI::App& app) {
   const auto [command, options] = add_command(app, "report", "Draw a result or a case, as one HTML page", report);
   add_input_options(*command, options->input, "input",
                     "An HDF5 result; or a case or CMLAir folder, which is not solved");
-  command->add_option("-o,--output", options->output, "The page to write (default: the input's name, with .html)");
+  command->add_option("-o,--output", options->output, "The page to write (default: the input's name, with .html)")
+      ->check(names_a_file);
 }
 
 void add_init(CLI::App& app) {

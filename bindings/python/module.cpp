@@ -9,6 +9,7 @@
 #include "airfilm/result_file.hpp"
 #include "apps/commands.hpp"
 #include "bindings/python/support.hpp"
+#include "io/case/cautions.hpp"
 
 namespace airfilm::python {
 namespace {
@@ -30,6 +31,12 @@ void raise_in_python(const std::exception_ptr& thrown, void* /*payload*/) {
 std::pair<CheckedCase, Notes> read_input(const std::filesystem::path& path, const Overrides& overrides) {
   cml::Import input = cli::read_input_and_notes({path.string(), overrides});
   return {CheckedCase{std::move(input.file)}, std::move(input.notes)};
+}
+
+std::pair<CheckedCase, Notes> parse_input(std::string_view yaml, const Overrides& overrides) {
+  CheckedCase checked{CaseFile::parse(yaml, overrides)};
+  Notes notes = io::cautions(checked.file);
+  return {std::move(checked), std::move(notes)};
 }
 
 CheckedCase replaced(const CheckedCase& checked, const std::vector<std::pair<std::string, double>>& values) {
@@ -86,8 +93,7 @@ void add_all(nb::module_& module) {
   nb::class_<Device>(module, "Device").def("name", &Device::name);
   nb::class_<CheckedCase>(module, "Case")
       .def_static("read", read_input, without_gil)
-      .def_static("parse", [](std::string_view yaml,
-                              const Overrides& overrides) { return CheckedCase{CaseFile::parse(yaml, overrides)}; })
+      .def_static("parse", parse_input)
       .def("get", [](const CheckedCase& self, std::string_view key) { return self.file.get(key); })
       .def("replaced", replaced)
       .def("yaml", [](const CheckedCase& self) { return self.file.yaml(); });

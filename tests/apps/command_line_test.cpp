@@ -198,6 +198,7 @@ TEST_F(CommandLine, ATableOrAnImportReplacesNoResult) {
   const std::string before = contents(folder / "a.h5");
   const std::string walled = std::filesystem::absolute("tests/io/cml/walled");
   EXPECT_THAT(airfilm("run pad.yaml --set 'sweep[disk.speed]=[5 m/s]' --csv a.h5"), Exits(2, "holds a result"));
+  EXPECT_THAT(airfilm("run pad.yaml --set 'sweep[disk.speed]=[5 m/s]' --csv -"), Exits(2, "name a file"));
   EXPECT_THAT(airfilm("import '" + walled + "' -o a.h5"), Exits(2, "holds a result"));
   EXPECT_EQ(contents(folder / "a.h5"), before);
 }

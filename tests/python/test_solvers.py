@@ -38,6 +38,11 @@ def test_refuses_a_bad_case(pad, overrides, words):
         airfilm.Case(pad, overrides)
 
 
+def test_warns_of_a_key_in_a_dict_that_has_no_effect(pad):
+    with pytest.warns(UserWarning, match="no recess names the etch"):
+        airfilm.Case(pad, {"slider.etches": {"deep": "1 um"}})
+
+
 def test_reads_a_cmlair_folder_and_warns_of_its_notes(configs):
     with pytest.warns(UserWarning):
         assert airfilm.Case(configs.parent / "tests/io/cml/walled")["slider.length"] > 0

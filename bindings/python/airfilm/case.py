@@ -40,9 +40,9 @@ class Case:
     def __init__(self, source: FilePath | Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> None:
         settings = [f"{key}={_as_yaml(value)}" for key, value in (overrides or {}).items()]
         if isinstance(source, Mapping):
-            self._case = _core.Case.parse(_as_yaml(source), settings)
-            return
-        self._case, notes = _core.Case.read(source, settings)
+            self._case, notes = _core.Case.parse(_as_yaml(source), settings)
+        else:
+            self._case, notes = _core.Case.read(source, settings)
         for note in notes:
             warnings.warn(note, stacklevel=2)
 
