@@ -43,6 +43,8 @@ struct Couplings {
 template <class T, int Points>
 struct MakeTransfers : Batch {
   static constexpr int cost = 8;
+  /// Dropping a coarse matrix's positive couplings hides some of its convection, which restriction must follow.
+  static constexpr float extra_upwind = Points == 9 ? 0.3F : 0.0F;
   Stencil<T, Points> a;
   Transfers transfers;
   OpenSides open;
@@ -56,7 +58,8 @@ struct MakeTransfers : Batch {
     for_neighbours<Points>([&](int dx, int dy) AIRFILM_INLINE {
       const float transposed = real_part(a.neighbour(i + dx, j + dy, m, -dx, -dy));
       const float symmetric = 0.5F * (transposed + real_part(a.neighbour(i, j, m, dx, dy)));
-      row.at(dx, dy) = smaller(kind == Transfers::restriction ? transposed : symmetric, 0.0F);
+      const float upwind = transposed + extra_upwind * (transposed - symmetric);
+      row.at(dx, dy) = smaller(kind == Transfers::restriction ? upwind : symmetric, 0.0F);
       sum += row.at(dx, dy);
     });
     const Extent size = a.entries.extent;

@@ -173,8 +173,10 @@ struct AddDirection : Krylov<T> {
       state.lower[k][d] = entry * (1 / state.pivot[d]);
       pivot -= squared(state.lower[k][d]) * state.pivot[d];
     }
-    // A direction that only rounding sets apart from the others gets no weight.
-    const bool useless = pivot <= 1e-10 * length2;
+    // A direction that only rounding sets apart from the others gets no weight. It may promise to remove more than
+    // the whole residual, which would pass for convergence.
+    const double left2 = products[krylov_depth * parts + 1];
+    const bool useless = pivot <= 1e-10 * length2 || squared(dot(krylov_depth - 1)) > 1.001 * pivot * left2;
     state.pivot[k] = pivot = useless ? larger(length2, 1e-300) : pivot;
 
     const Wide<T> projection = useless ? Wide<T>(0) : dot(krylov_depth - 1);
@@ -190,7 +192,7 @@ struct AddDirection : Krylov<T> {
     ++state.iterations;
     // Single precision cannot vouch for a larger fall than this; the restart then measures it.
     const double floor = 1e-11 * state.restart_norm2;
-    this->report(plane, larger(products[krylov_depth * parts + 1] - squared(projection) / pivot, floor));
+    this->report(plane, larger(left2 - squared(projection) / pivot, floor));
   }
 };
 

@@ -80,14 +80,18 @@ void LinearSolver<T>::record_iterations() {
 
 template <class T>
 void LinearSolver<T>::solve_some(Sides<T> given) {
+  // Most systems need no restart. A W cycle is stronger, but where a V cycle diverges it does so faster, so they
+  // alternate.
+  Cycle shape = Cycle::v;
   for (bool active = true; active; given.restarted = true) {
     given.round = ++round_;
     reduce(executor_, work_, StartKrylov<T>{krylov_, given});
     for (int k = 0; active && k < (use_multigrid_ ? krylov_depth : 1); ++k) {
-      iterate(k, given.restarted ? Cycle::w : Cycle::v);  // Most systems are solved before the first restart.
+      iterate(k, shape);
       active = any_active();
     }
     for_each(executor_, work_, UpdateSolution<T>{krylov_, given});
+    shape = shape == Cycle::v ? Cycle::w : Cycle::v;
   }
 }
 

@@ -62,7 +62,7 @@ TEST_P(RandomSliders, OneAtTheEdgeOfStableFlightFliesOnTheNodesThatGaveItsLoad) 
 
 TEST_P(RandomSliders, OnesThatStrainTheMultigridTakeFewCycles) {
   Solver solver(device);
-  for (const auto& [seed, nx, ny] : {std::array{2, 65, 1000}, {4, 65, 1000}, {7, 1500, 65}}) {
+  for (const auto& [seed, nx, ny] : {std::array{2, 65, 1000}, {4, 65, 1000}, {9, 1500, 65}, {52, 257, 1900}}) {
     Case problem = random_slider(seed);
     problem.grid.nodes = {nx, ny};
     EXPECT_THAT(solver.solve(problem).history, testing::Each(testing::Field(&Iteration::cycles, testing::Le(15))))

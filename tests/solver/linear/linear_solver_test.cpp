@@ -124,6 +124,23 @@ TEST_P(Linear, EachSystemOfABatchGetsWhatItAskedFor) {
   EXPECT_LT(problems[1].error(x.download(*executor, 2)), 1e-3);
 }
 
+/// A cycle that diverges gives directions that are nearly alike, and rounding then makes such products.
+TEST(Gcr, ADirectionThatPromisesMoreThanTheWholeResidualIsNoConvergence) {
+  KrylovState<float> state{.rhs_norm2 = 1, .restart_norm2 = 1, .tolerance = 1e-5, .pivot = {1}};
+  int active = 1;
+  Standing standing;
+  const AddDirection<float> second{{.states = &state, .active = &active, .standings = &standing, .most_iterations = 9},
+                                   1};
+  AddDirection<float>::Products products{};
+  products.values[0] = 1;                    // With the first direction.
+  products.values[krylov_depth - 1] = 1e-4;  // With the residual.
+  products.values[krylov_depth] = 1 + 1e-9;  // With itself.
+  products.values[krylov_depth + 1] = 0.25;  // The residual with itself.
+  second.finish(0, products);
+  EXPECT_TRUE(standing.active);
+  EXPECT_EQ(standing.residual, 0.5);
+}
+
 TEST_P(Linear, StopsAtOnceOnANaN) {
   const auto executor = Executor::on(device);
   Problem problem({20, 20}, 1);
