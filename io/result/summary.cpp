@@ -24,8 +24,7 @@ std::string solve_lines(const Case& problem, const Result& result, const Provena
                                               problem.suspension ? "gap" : "load")
                                 : "no error estimate, for want of a coarser answer";
   const Grid& grid = problem.grid;
-  const bool missed =
-      grid.refines() && !grid.tolerance && result.error_estimate.value_or(1) > Grid::default_tolerance;
+  const bool missed = grid.refines() && !grid.tolerance && result.error_estimate.value_or(1) > Grid::default_tolerance;
   return line("Device", provenance.device) +
          line("Grid", fmt::format("{} x {} nodes, {}{}", result.x.size(), result.y.size(), error,
                                   missed ? ", which MISSES the default tolerance on the finest grid" : "")) +
