@@ -22,10 +22,10 @@ double sticking_gap(const Forces& forces) {
 
 /// A grid has converged roughly when a step changes the pressures by less than this, and the gaps by three times that.
 /// What is left counts as the grid's error, so it must stay well below a tolerance that the grid is to meet.
-double rough_change(const Case& problem) {
+double rough_change(const Grid& grid) {
   constexpr double loosest = 0.01;
-  if (!problem.grid.refines()) return loosest;
-  return std::min(loosest, std::max(problem.grid.tolerance.value_or(Grid::default_tolerance) / 5, 1e-6));
+  if (!grid.refines()) return loosest;
+  return std::clamp(grid.tolerance.value_or(Grid::default_tolerance) / 5, 1e-6, loosest);
 }
 
 const Case& checked(const Case& problem) {
@@ -132,7 +132,7 @@ Step Run::step(const Loads& loads, std::span<const Standing> standings) {
   drift_ += last_change_;
 
   if (problem_->suspension) check_flight();
-  const double rough = rough_change(*problem_);
+  const double rough = rough_change(problem_->grid);
   if (is(State::iterating) && move.whole && last_reduction_ < 1 && loads.rms_change < rough && move.size < 3 * rough)
     finish_rough(loads);
   return {true, move.change};
