@@ -63,6 +63,23 @@ struct Copying {
   }
 };
 
+/// Starts a copy to shared memory, and has the second-level cache fetch the whole cache line: the rest of it belongs to
+/// a neighbouring tile, which runs at about the same time.
+template <int Bytes>
+__device__ __forceinline__ void start_copy(void* to, const void* from) {
+#if __CUDA_ARCH__ >= 800
+  constexpr bool hinted = Bytes == 16;
+#else
+  constexpr bool hinted = false;
+#endif
+  if constexpr (hinted) {
+    const auto place = static_cast<unsigned>(__cvta_generic_to_shared(to));
+    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16;" ::"r"(place), "l"(from) : "memory");
+  } else {
+    __pipeline_memcpy_async(to, from, Bytes);
+  }
+}
+
 template <class T, class G>
 class Transfer {
  public:
@@ -77,7 +94,7 @@ class Transfer {
     if (batch_.lower.shift == 0) {
       in_widest_copies([&]<int Bytes>() {
         visit<0>(planes, [&](int band, const T* from, int cell, Place /*place*/) {
-          __pipeline_memcpy_async(tile_.band(band) + cell, from, Bytes);
+          start_copy<Bytes>(tile_.band(band) + cell, from);
         });
       });
     } else {
@@ -136,7 +153,7 @@ class Transfer {
       visit<0>(planes, [&](int band, const T* from, int cell, Place place) {
         if (band == 0) from += (place.k == first ? batch_.length - 1 : -1) * batch_.lower.step;
         if (band == 2) from += (place.k == last ? 1 - batch_.length : 1) * batch_.upper.step;
-        __pipeline_memcpy_async(tile_.band(band) + cell, from, Bytes);
+        start_copy<Bytes>(tile_.band(band) + cell, from);
       });
     });
   }

@@ -26,7 +26,8 @@ TileLimits along_lines(const Batch& batch, int element_bytes, int cluster) {
   return {slice, slice * warp, slice * warp};
 }
 
-/// A tile has 64 KiB. Its rows are a whole cache line wide, or half of one where that keeps a cluster small.
+/// A tile has 64 KiB. Its rows are a whole cache line wide, or half of one where that keeps a cluster small. A quarter
+/// of one beats two passes only if it takes the widest copies.
 TileLimits across_lines(const Batch& batch, int element_bytes, int cluster) {
   const std::int64_t n = batch.length;
   const int tile = 16384 / element_bytes;
@@ -35,6 +36,8 @@ TileLimits across_lines(const Batch& batch, int element_bytes, int cluster) {
   const int slice = element_bytes == 16 ? 16 : 32;
   if (n <= 128 * std::min(cluster, 4)) return {slice, 128, tile, cluster};
   if (n <= 256 * cluster) return {slice, 256, tile, cluster};
+  const bool aligned = batch.rhs.step * element_bytes % 16 == 0;
+  if (n <= 512 * cluster && element_bytes <= 8 && aligned) return {slice, 512, tile, cluster};
   return {element_bytes == 4 ? 32 : 16, 128, tile};
 }
 
@@ -45,12 +48,13 @@ TileLimits limits_for(const Batch& batch, int element_bytes, Method method, int 
   return (batch.across ? across_lines : along_lines)(batch, element_bytes, cluster);
 }
 
-/// Large tiles of float32 are bound by instructions, and gain from threads that only copy, unless they are the short
-/// pieces of a cluster.
+/// Threads that only copy help where a tile has few warps of its own, or is bound by instructions as float32 ones are.
 int threads_for(const Batch& batch, const Tiling& tiling, int element_bytes) {
   if (is_small(batch)) return std::max(tiling.solvers(), batch.across ? most_tile_threads : 128);
-  const bool helped = element_bytes == 4 && tiling.cells >= 4096 && (tiling.cluster == 1 || tiling.span() > 128);
-  return helped ? most_tile_threads : tiling.solvers();
+  if (element_bytes == 4 && tiling.cells >= 4096) return most_tile_threads;
+  const bool helped = batch.across ? tiling.cluster > 1 && tiling.span() <= 128
+                                   : tiling.span() > 1024 && tiling.slices() == warp && batch.systems() <= 4096;
+  return std::max(tiling.solvers(), helped && element_bytes <= 8 ? 128 : 0);
 }
 
 }  // namespace

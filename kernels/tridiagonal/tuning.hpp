@@ -16,7 +16,7 @@ struct Tuned {
   int threads;
 };
 
-/// Chooses how a GPU shares out a batch. The numbers were measured on an H200.
+/// Chooses how a GPU shares out a batch. The numbers were measured on an H100 and an H200.
 Tuned tune(const Batch& batch, int element_bytes, Method method, const CardLimits& card);
 
 }  // namespace airfilm::tridiagonal
