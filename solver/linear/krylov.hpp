@@ -47,7 +47,8 @@ struct Krylov {
   Stencil<T, 5> a;
   View<float> scale;  ///< One over the diagonal's size.
   View<T> residual;
-  View<T> z, w;  ///< `krylov_depth` times the residual's planes.
+  View<T> z;  ///< `krylov_depth` times the residual's planes.
+  View<T> w;  ///< One direction fewer: nothing reads the last one's, so it overwrites the first.
   KrylovState<T>* states;
   int* active;
   Standing* standings;
@@ -152,7 +153,7 @@ struct AddDirection : Krylov<T> {
     }
     products.values[krylov_depth * parts] = squared(latest);
     products.values[krylov_depth * parts + 1] = squared(left);
-    this->w(i, j, this->slot(k, plane)) = product;
+    this->w(i, j, this->slot(k < krylov_depth - 1 ? k : 0, plane)) = product;
     return products;
   }
 

@@ -31,7 +31,7 @@ LinearSolver<T>::LinearSolver(Executor& executor, Extent unknowns, OpenSides ope
       rhs_(executor, unknowns.with_planes(unknowns.planes * sides)),
       residual_(executor, work_),
       z_(executor, work_.with_planes(work_.planes * krylov_depth)),
-      w_(executor, z_.extent()),
+      w_(executor, work_.with_planes(work_.planes * (krylov_depth - 1))),
       scale_(executor, unknowns),
       states_(executor, work_.planes),
       active_(executor, work_.planes),
@@ -97,8 +97,9 @@ void LinearSolver<T>::solve_some(Sides<T> given) {
 
 template <class T>
 void LinearSolver<T>::iterate(int number, Cycle shape) {
+  Recording& recording = use_multigrid_ ? iterations_[static_cast<int>(shape)][number] : iterations_[0][0];
   // The captures are small enough for std::function to hold without allocating.
-  executor_.replay(iterations_[static_cast<int>(shape)][number], [this, number, shape] {
+  executor_.replay(recording, [this, number, shape] {
     const Batch batch{width_, active_.data()};
     if (!use_multigrid_) return multigrid_.sweep(residual_, direction(0), batch, sweeps_per_round);
     if (number > 0) for_each(executor_, work_, UpdateResidual<T>{krylov_, number});
