@@ -86,6 +86,12 @@ class PyTorch(Library):
         return self.torch.empty_like(array)
 
 
+def for_default_stream(array: Any) -> Any:
+    """As `on_default_stream`, but quicker for a library whose work is on that stream already."""
+    exported, stream = library_of(array).export((array,))
+    return exported[0] if stream in (0, DEFAULT_STREAM) else on_default_stream(array)
+
+
 def library_of(array: object) -> Library:
     kind: type = type(array)
     return library_for(kind)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from airfilm import _core
-from airfilm._arrays import DEFAULT_STREAM, on_default_stream
+from airfilm._arrays import DEFAULT_STREAM, for_default_stream
 from airfilm.case import Case
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class FilmSolver:
 
     def set_gap(self, gap: Any) -> None:
         """Takes a float64 map of NumPy, CuPy or PyTorch. One on a GPU must not change until the next solve returns."""
-        self._film.set_gap(on_default_stream(gap))
+        self._film.set_gap(for_default_stream(gap))
 
     def set_attitude(self, height: float, pitch: float = 0, roll: float = 0) -> None:
         self._film.set_attitude(height, pitch, roll)
