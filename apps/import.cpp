@@ -29,7 +29,7 @@ cml::Import read_or_import(const InputOptions& input) {
 
 cml::Import read_input_and_notes(const InputOptions& input) {
   cml::Import read = read_or_import(input);
-  for (std::string& note : io::cautions(read.file)) read.notes.push_back(std::move(note));
+  for (std::string& note : io::cautions(read.file, input.overrides)) read.notes.push_back(std::move(note));
   return read;
 }
 

@@ -9,6 +9,7 @@
 #include "apps/commands.hpp"
 #include "apps/progress.hpp"
 #include "apps/ranks.hpp"
+#include "io/result/xdmf.hpp"
 #include "io/storage/files.hpp"
 #include "io/study/journal.hpp"
 #include "io/study/study_writer.hpp"
@@ -39,6 +40,14 @@ std::vector<std::size_t> share_of(const Ranks& ranks, const std::string& waiting
   return indices;
 }
 
+/// Whoever passes --resume expects to lose nothing. Beside a journal, the result is one that was to be replaced anyway.
+void refuse_to_resume_another(const fs::path& output, const CaseFile& file) {
+  std::error_code ignored;
+  if (!looks_like_result(output) || fs::exists(io::Journal::path_for(output), ignored)) return;
+  require(is_study_result(output) && read_study(output).file.yaml() == file.yaml(), io::printable(output.string()),
+          " holds a run of another case; leave out --resume to replace it, or choose another name");
+}
+
 /// The files that a study writes. Making it fails at once if one of them cannot be written.
 class Outputs {
  public:
@@ -52,13 +61,18 @@ class Outputs {
         "--csv and --output name the same file");
     if (options.csv) refuse_to_replace_result(*options.csv);
     if (options.output) result_claim_.emplace(*options.output);
+    if (options.output && options.resume) refuse_to_resume_another(*options.output, file);
     if (options.csv) csv_claim_.emplace(*options.csv);
   }
 
   /// The table comes first, so that a full disk does not cost the numbers too.
   void deliver(const StudyResult& result, io::Journal* fields, double solve_seconds, const Stopwatch& watch) const {
     if (!options_.json) *options_.caller.out << study_summary(result) << std::flush;
-    if (options_.output) io::write_study(*options_.output, result, fields);
+    if (options_.output) {
+      io::write_study(*options_.output, result, fields);
+      std::error_code ignored;
+      fs::remove(io::xdmf_beside(*options_.output), ignored);  // It would describe the result that was replaced.
+    }
     if (options_.csv) write_study_csv(*options_.csv, result);
     if (options_.json) *options_.caller.out << study_json(result, solve_seconds, watch.seconds());
   }

@@ -35,7 +35,7 @@ std::pair<CheckedCase, Notes> read_input(const std::filesystem::path& path, cons
 
 std::pair<CheckedCase, Notes> parse_input(std::string_view yaml, const Overrides& overrides) {
   CheckedCase checked{CaseFile::parse(yaml, overrides)};
-  Notes notes = io::cautions(checked.file);
+  Notes notes = io::cautions(checked.file, overrides);
   return {std::move(checked), std::move(notes)};
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "io/case/tree.hpp"
+#include "io/units/unit.hpp"
 #include "io/words.hpp"
 
 namespace airfilm::io {
@@ -46,6 +48,36 @@ void of_etches(const Slider& slider, Notes& notes) {
   }
 }
 
+/// What is left of a wall when the etch at its end is made shallower, and its other points are not.
+void of_walls(const Slider& slider, Notes& notes) {
+  for (const auto& [name, profile] : slider.walls) {
+    if (profile.empty() || !slider.etches.contains(profile.back().recess.etch)) continue;
+    const std::string& etch = profile.back().recess.etch;
+    const Depth& start = profile.front().recess;
+    const double deepest = std::max(slider.etches.at(etch),
+                                    slider.etches.contains(start.etch) ? slider.etches.at(start.etch) : start.metres);
+    const auto passes = [&](const WallPoint& point) { return point.recess.metres > 1.001 * deepest; };
+    if (std::ranges::none_of(profile, passes)) continue;
+    notes.push_back(text("the wall ", cited(name), " goes deeper than the etch ", cited(etch),
+                         " at its end; a sweep of the etch, even of one value, stretches its walls with it"));
+  }
+}
+
+void of_study(const StatedStudy& study, const Overrides& overrides, Notes& notes) {
+  for (const std::string& setting : overrides) {
+    const std::string key(trimmed(std::string_view(setting).substr(0, setting.find('='))));
+    const auto sweeps = [&](const SweptKey& swept) { return split_key(swept.key) == split_key(key); };
+    if (study.shared_grid || trimmed(setting).ends_with("null") || std::ranges::none_of(study.sweep, sweeps)) continue;
+    notes.push_back(
+        text("the sweep overrules the setting of ", printable(key), "; set sweep[", printable(key), "] to a list"));
+  }
+  if (!study.tolerance) return;
+  for (const ScatteredKey& each : study.tolerance->vary) {
+    if (each.key != "gas.temperature" || !(each.sigma + each.plus_minus).ends_with('%')) continue;
+    notes.emplace_back("a width of gas.temperature in % is a share of its value in K, so 1% is about 3 degC");
+  }
+}
+
 void of_forces(const CaseFile& file, Notes& notes) {
   const Forces& forces = file.stated.forces;
   if (forces.shear.model != Shear::Model::cmlair && uses(file, "forces.shear.accommodation")) {
@@ -77,10 +109,12 @@ void of_jumps(const CaseFile& file, Notes& notes) {
 
 }  // namespace
 
-std::vector<std::string> cautions(const CaseFile& file) {
+std::vector<std::string> cautions(const CaseFile& file, const Overrides& overrides) {
   Notes notes;
   of_gas(file, notes);
   of_etches(file.stated.slider, notes);
+  of_walls(file.stated.slider, notes);
+  of_study(file.study, overrides, notes);
   of_forces(file, notes);
   of_jumps(file, notes);
   return notes;

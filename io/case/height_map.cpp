@@ -53,6 +53,7 @@ void append_row(std::string_view line, const Unit& unit, std::vector<double>& va
   line = line.substr(0, line.find_last_not_of(",; \t") + 1);
   const auto holds = [&](char mark) { return line.find(mark) != std::string_view::npos; };
   const std::string_view separators = holds(';') ? ";" : holds(',') ? "," : " \t";
+  require(separators != " \t" || line.find("\t\t") == std::string_view::npos, "a cell between two tabs is empty");
   while (!(line = trimmed(line)).empty()) {
     std::string_view cell = trimmed(take_until(line, separators));
     if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"') cell = cell.substr(1, cell.size() - 2);
@@ -62,6 +63,13 @@ void append_row(std::string_view line, const Unit& unit, std::vector<double>& va
     }
     values.push_back(is_bare_number(cell) ? parse_number(cell, unit) : parse_number(in_ascii(cell), unit));
   }
+}
+
+/// Whether a line without values is what a spreadsheet saves for a row of empty cells, and no comment or spacing.
+bool is_empty_row(std::string_view line, std::size_t columns) {
+  const auto separates = [](char mark) { return mark == ',' || mark == ';' || mark == '\t'; };
+  const std::size_t cells = std::ranges::count_if(line, separates) + 1;
+  return line.find('#') == std::string_view::npos && cells >= columns;
 }
 
 /// Far faster than reading them, so that too many are refused at once.
@@ -93,13 +101,17 @@ Table read_table(const std::filesystem::path& path, const Unit& unit, Reading& r
   count_heights(count_cells(rest), reading);
   const std::string_view line_end = rest.find('\n') == std::string_view::npos ? "\r" : "\n";
   Table table;
+  bool after_hole = false;
   for (int line = 1; !rest.empty(); ++line) {
     located([&] { return text(name, ":", line); },
             [&] {
               const std::size_t before = table.values.size();
-              append_row(take_until(rest, line_end), unit, table.values);
+              const std::string_view row = take_until(rest, line_end);
+              append_row(row, unit, table.values);
               const std::size_t count = table.values.size() - before;
               if (before == 0) table.columns = count;
+              require(count == 0 || !after_hole, "a row above this one is empty; fill it, or remove it");
+              after_hole = after_hole || (before > 0 && count == 0 && is_empty_row(row, table.columns));
               require(count == 0 || count == table.columns, "this row has ", count, " values, and the first has ",
                       table.columns);
             });

@@ -30,13 +30,23 @@ Node& descend(Node& node, const std::string& step) {
   return found != node.items.end() ? *found : node.items.emplace_back(Node{.key = step});
 }
 
+/// The match of the bracket that starts `key`, which may enclose a whole key. Without a match, the first that closes.
+std::size_t closing_bracket(std::string_view key) {
+  int open = 0;
+  for (std::size_t k = 0; k < key.size(); ++k) {
+    if (key[k] == '[') ++open;
+    if (key[k] == ']' && --open == 0) return k;
+  }
+  return key.find(']');
+}
+
 }  // namespace
 
 std::vector<std::string> split_key(std::string_view key) {
   std::vector<std::string> steps;
   do {
     const bool bracketed = key.starts_with('[');
-    const std::size_t end = bracketed ? key.find(']') : std::min(key.find_first_of(".["), key.size());
+    const std::size_t end = bracketed ? closing_bracket(key) : std::min(key.find_first_of(".["), key.size());
     require(end != std::string_view::npos, "a '[' is not closed");
     steps.emplace_back(bracketed ? key.substr(1, end - 1) : key.substr(0, end));
     require(!steps.back().empty(), "a part of the key is empty");

@@ -1,5 +1,7 @@
 // Tells ParaView where the maps lie in a result file.
 
+#include "io/result/xdmf.hpp"
+
 #include <fmt/core.h>
 
 #include "airfilm/transient_file.hpp"
@@ -76,16 +78,21 @@ class Describer {
 };
 
 }  // namespace
+
+std::filesystem::path xdmf_beside(std::filesystem::path result) {
+  if (result.extension() == ".h5") result.replace_extension();
+  return result += ".xdmf";
+}
+
 }  // namespace io
 
 void write_xdmf(const std::filesystem::path& result) {
   const io::Describer describer(result);
   const auto times = holds_transient(result) ? TransientReader(result).snapshot_times() : std::vector<double>();
-  std::filesystem::path path = result;
-  if (path.extension() == ".h5") path.replace_extension();
-  io::write_file(path += ".xdmf",
-                 fmt::format("<?xml version=\"1.0\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n{}</Domain>\n</Xdmf>\n",
-                             times.empty() ? describer.steady() : describer.snapshots(times)));
+  const std::filesystem::path path = io::xdmf_beside(result);
+  const io::OutputClaim claim(path);
+  io::write_file(path, fmt::format("<?xml version=\"1.0\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n{}</Domain>\n</Xdmf>\n",
+                                   times.empty() ? describer.steady() : describer.snapshots(times)));
 }
 
 }  // namespace airfilm

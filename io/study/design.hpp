@@ -49,6 +49,8 @@ struct Scatter : Input {
 struct Limit {
   std::string variable, column;
   double min, max;  ///< Infinite where there is none.
+  /// For touchdown: a slider that still flies at the end of the search passes, wherever beyond that it touches down.
+  bool admits_no_touchdown = false;
 
   static Limit of(const StatedLimit& stated, const CaseFile& file);
 };

@@ -26,7 +26,7 @@ std::string fingerprint(const CaseFile& file, bool fields) {
   return text(std::hex, hash_of(file.yaml()), fields ? " with fields" : "");
 }
 
-Journal::Journal(const fs::path& result, const std::string& study) : path_(result.string() + ".journal") {
+Journal::Journal(const fs::path& result, const std::string& study) : path_(path_for(result)) {
   const std::string format = text("airfilm study journal, format ", study_format_version, ", "),
                     head = format + study + '\n';
   std::error_code ignored;

@@ -22,6 +22,7 @@ class Journal {
   /// Removes the file if it holds no case.
   ~Journal();
 
+  static std::filesystem::path path_for(std::filesystem::path result) { return result += ".journal"; }
   const std::filesystem::path& path() const { return path_; }
 
   /// Visits the records in order. Call it once before `append`, which goes on from the last whole one.

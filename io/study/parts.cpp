@@ -200,6 +200,11 @@ Limit Limit::of(const StatedLimit& stated, const CaseFile& file) {
   Limit limit{steps[0], column, stated.min.empty() ? -infinity : value_of("min", stated.min, outputs.at(column)),
               stated.max.empty() ? infinity : value_of("max", stated.max, outputs.at(column))};
   require(limit.min <= limit.max, "the min is above the max");
+  if (column == "touchdown") {
+    const TouchdownSearch search = Approach::of(*file.study.touchdown, file).search;
+    const double beyond = std::copysign(infinity, search.to - search.from);
+    limit.admits_no_touchdown = limit.min <= std::min(search.to, beyond) && std::max(search.to, beyond) <= limit.max;
+  }
   return limit;
 }
 

@@ -76,6 +76,7 @@ void add_yields(const StudyResult& result, std::size_t samples, const std::vecto
       Role::output, "passed", "1", "1 within all limits, else 0", result.case_axes, std::vector<double>(cases, 1)};
 
   const std::vector<StudyColumn> columns = result.columns();
+  const std::vector<double>& statuses = result.at("status").values;
   for (std::size_t k = 0; k < limits.size(); ++k) {
     const Limit& limit = limits[k];
     axis.labels.push_back(limit.column);
@@ -83,7 +84,9 @@ void add_yields(const StudyResult& result, std::size_t samples, const std::vecto
     max.values.push_back(limit.max);
     const auto column = std::ranges::find(columns, limit.column, &StudyColumn::name);  // None if no case has an answer.
     for (std::size_t index = 0; index < cases; ++index) {
-      const bool within = column != columns.end() && column->at(index) >= limit.min && column->at(index) <= limit.max;
+      const double value = column != columns.end() ? column->at(index) : NAN;
+      const bool within = std::isnan(value) ? limit.admits_no_touchdown && statuses[index] == 0
+                                            : value >= limit.min && value <= limit.max;
       each.values[index / samples * limits.size() + k] += within ? 1 : 0;
       if (!within) passed.values[index] = 0;
     }

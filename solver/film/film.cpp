@@ -66,8 +66,7 @@ Steepness Film::steepness(int c, int axis) const {
   return {nodes[axis], {first, nodes[axis].size() - 1}};
 }
 
-std::vector<double> Film::download_flux(int c, int axis) const {
-  const std::vector<double> pressure = pressure_.download(executor_, c);
+std::vector<double> Film::download_flux(int c, int axis, std::span<const double> pressure) const {
   const std::vector<double> from_high = from_high_.download(executor_, 2 * c + axis);
   std::vector<double> flux = from_low_.download(executor_, 2 * c + axis);
   const std::size_t nx = mesh_.extent().nx;

@@ -42,8 +42,9 @@ class Film {
   void survey();
   Steepness steepness(int c, int axis) const;
 
-  /// The flow through each face at the last `linearise`, for each unit of its width.
-  std::vector<double> download_flux(int c, int axis) const;
+  /// The flow through each face at the last `linearise`, for each unit of its width. `pressure` is the
+  /// case's, packed.
+  std::vector<double> download_flux(int c, int axis, std::span<const double> pressure) const;
 
  private:
   Executor& executor_;

@@ -62,7 +62,7 @@ Maps download_maps(Executor& executor, const Stage& stage, int c, const Case& pr
 
   const DiskVelocity disk = DiskVelocity::of(problem.disk, problem.slider);
   for (int axis = 0; axis < 2; ++axis) {
-    const std::vector<double> flux = stage.film.download_flux(c, axis);
+    const std::vector<double> flux = stage.film.download_flux(c, axis, maps.pressure);
     (axis == 0 ? maps.flow_x : maps.flow_y) = grid.map([&](Node n) {
       return (flux[grid.beside(n, axis, -1).k] + flux[grid.beside(grid.beside(n, axis, 1), axis, -1).k]) / 2;
     });

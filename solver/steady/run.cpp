@@ -86,7 +86,8 @@ void Run::observe(const Residual& residual) {
     state_ = State::converged;
   } else if (steps_ >= problem_->solver.max_iterations || (approach_ == Approach::aim && steps_ > most_aimed_steps)) {
     give_up(text("no convergence in ", steps_, " steps on ", nodes_[0], " x ", nodes_[1], " nodes: the residual is ",
-                 residual.largest, ", with the least gap ", size_and_place(lowest_)));
+                 residual.largest, ", with the least gap ", size_and_place(lowest_)),
+            false);
   }
 }
 
@@ -111,7 +112,7 @@ Step Run::step(const Loads& loads, std::span<const Standing> standings) {
   history_.back().cycles = std::ranges::max(standings, {}, &Standing::iterations).iterations;
   ++steps_;
   if (!std::isfinite(loads.rms_change + standings[0].residual + determinant(loads.film_stiffness))) {
-    give_up(text("the linear solver broke down on ", nodes_[0], " x ", nodes_[1], " nodes"));
+    give_up(text("the linear solver broke down on ", nodes_[0], " x ", nodes_[1], " nodes"), false);
     return {};
   }
 
@@ -155,8 +156,8 @@ void Run::check_flight() {
   }
 }
 
-void Run::give_up(const std::string& cause) {
-  if (first_cause_.empty()) first_cause_ = cause;
+void Run::give_up(const std::string& cause, bool physical) {
+  if (first_cause_.empty()) first_cause_ = cause, physical_cause_ = physical;
   answers_.clear();
   has_solution_ = false;
   if (const std::optional<Attempt> attempt = attempts_.next()) {
@@ -164,10 +165,10 @@ void Run::give_up(const std::string& cause) {
     film_settled_ = false;
     state_ = State::restarting;
   } else if (!attempts_.deserves_finer_grid()) {
-    const bool physical = first_cause_.find(" nodes") == std::string::npos;  // The other causes name their grid.
-    const bool doubtful = physical && (attempts_.near_miss() || std::min(nodes_[0], nodes_[1]) < 200);
+    if (!physical_cause_) return fail(Error(Fault::no_answer, first_cause_));
+    const bool doubtful = attempts_.near_miss() || std::min(nodes_[0], nodes_[1]) < 200;
     const std::string doubt = text("; that is on ", nodes_[0], " x ", nodes_[1], " nodes, and a finer grid may differ");
-    fail(Error(Fault::no_answer, first_cause_ + (flies() && doubtful ? doubt : "")));
+    fail(NoFlight(first_cause_ + (flies() && doubtful ? doubt : "")));
   } else {
     ++grids_given_up_;
     state_ = State::paused;
@@ -176,6 +177,7 @@ void Run::give_up(const std::string& cause) {
 
 void Run::fail(const Error& error) {
   failure_ = error;
+  cannot_fly_ = dynamic_cast<const NoFlight*>(&error) != nullptr;
   state_ = State::failed;
 }
 
@@ -269,8 +271,7 @@ Result Run::result(const Loads& loads, std::span<const Standing> standings) cons
   result.stiffness = loads.film_stiffness;
   result.total_stiffness = with_suspension(loads.stiffness, *problem_);
   if (problem_->suspension && !is_stable(*result.total_stiffness, problem_->slider)) {
-    throw Error(Fault::no_answer,
-                text("the only balance found is unstable, with the least gap ", size_and_place(lowest_)));
+    throw NoFlight(text("the only balance found is unstable, with the least gap ", size_and_place(lowest_)));
   }
   return result;
 }

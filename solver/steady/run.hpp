@@ -10,6 +10,11 @@
 
 namespace airfilm {
 
+/// A failure that is the slider's: it has no stable balance. Any other failure is the solver's.
+struct NoFlight : Error {
+  explicit NoFlight(const std::string& cause) : Error(Fault::no_answer, cause) {}
+};
+
 /// The decisions in one case's Newton iteration, grid after grid. It sees only numbers; SteadySolver moves the fields.
 ///
 /// On each grid it first converges roughly, which is enough to adapt the next grid and to estimate the error, and on
@@ -40,6 +45,8 @@ class Run {
   bool is(State state) const { return state_ == state; }
   const std::vector<Iteration>& history() const { return history_; }
   const Error& failure() const { return *failure_; }
+  /// Whether the failure is a NoFlight.
+  bool cannot_fly() const { return cannot_fly_; }
 
   /// Whether the last grid left a solution to start from.
   bool has_solution() const { return has_solution_; }
@@ -73,7 +80,7 @@ class Run {
   bool flies() const { return approach_ != Approach::hold; }
   void start(const Attempt& attempt);
   void check_flight();
-  void give_up(const std::string& cause);
+  void give_up(const std::string& cause, bool physical = true);
   void finish_rough(const Loads& loads);
   std::optional<double> error_estimate() const;
 
@@ -106,6 +113,8 @@ class Run {
   std::vector<Answer> answers_;  ///< Of the grids since the last that had none.
   std::vector<Iteration> history_;
   std::string first_cause_;
+  bool physical_cause_ = false;
+  bool cannot_fly_ = false;
   std::optional<Error> failure_;
 };
 

@@ -23,6 +23,8 @@ class SteadySolver {
   /// Of a case that the last solve answered: the grid that holds its fields, and its iteration.
   Stage& stage_of(int c) const { return *last_stage_[c]; }
   const Run& run(int c) const { return *runs_[c]; }
+  /// Of a case that it did not answer: whether that is for want of a stable balance.
+  bool cannot_fly(int c) const { return runs_[c] && runs_[c]->cannot_fly(); }
 
  private:
   struct FlowRates {

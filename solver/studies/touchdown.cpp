@@ -41,9 +41,9 @@ class Follower {
       const Error* error = std::get_if<Error>(&outcome);
       const double move = error != nullptr ? 0 : distance(last.result, std::get<Result>(outcome));
       if (error != nullptr || move > longest_move) {
-        if (std::abs(stride) <= precision() / 4) {
-          return finish(End::flight_ends, error != nullptr ? error->what() : jump(std::get<Result>(outcome)));
-        }
+        const bool closed_in = std::abs(stride) <= precision() / 4;
+        if (error == nullptr) barrier_ = {value, jump(std::get<Result>(outcome))};
+        if (closed_in) return error != nullptr ? end_at(*error) : finish(End::flight_ends, barrier_.cause);
         stride /= 2;
         continue;
       }
@@ -89,11 +89,22 @@ class Follower {
       return !fell_at && (!progress_ || progress_(step));
     };
     try {
-      return std::move(steady_.solve({&problem_, 1}, watch, Run::Search::near_guess)[0]);
+      Outcome outcome = std::move(steady_.solve({&problem_, 1}, watch, Run::Search::near_guess)[0]);
+      if (steady_.cannot_fly(0)) barrier_ = {value, std::get<Error>(outcome).what()};
+      return outcome;
     } catch (const Error&) {
       if (!fell_at) throw;
-      return Error(Fault::no_answer, "the slider falls to the disk at " + place(*fell_at));
+      barrier_ = {value, "the slider falls to the disk at " + place(*fell_at)};
+      return Error(Fault::no_answer, barrier_.cause);
     }
+  }
+
+  /// A solve that merely fails to converge does not show that flight ends.
+  Touchdown end_at(const Error& failure) {
+    const double reached = path_.steps.back().value;
+    if (std::abs(barrier_.value - reached) <= precision()) return finish(End::flight_ends, barrier_.cause);
+    throw Error(failure.fault(),
+                text("the search for touchdown cannot get beyond ", reached, ", in SI units: ", failure.what()));
   }
 
   static Attitude between(const Step& a, const Step& b, double value) {
@@ -162,6 +173,11 @@ class Follower {
   SteadySolver steady_;
   Case problem_;
   Touchdown path_;
+  /// The latest value at which the slider left the path, and how.
+  struct {
+    double value = NAN;
+    std::string cause;
+  } barrier_;
 };
 
 }  // namespace

@@ -203,6 +203,28 @@ TEST_F(CommandLine, ATableOrAnImportReplacesNoResult) {
   EXPECT_EQ(contents(folder / "a.h5"), before);
 }
 
+TEST_F(CommandLine, AResumedStudyReplacesOnlyItsOwnResult) {
+  solve("a.h5");
+  const std::string before = contents(folder / "a.h5");
+  const std::string study = "run pad.yaml -o a.h5 --set 'sweep[slider.points_of_interest[tip].at.x]=[0.8 mm]'";
+  EXPECT_THAT(airfilm(study + " --resume"), Exits(2, "holds a run of another case"));
+  EXPECT_EQ(contents(folder / "a.h5"), before);
+  ASSERT_TRUE(std::filesystem::exists(folder / "a.xdmf"));
+  EXPECT_THAT(airfilm(study), Exits(0, ""));
+  EXPECT_FALSE(std::filesystem::exists(folder / "a.xdmf"));
+  EXPECT_THAT(airfilm(study + " --resume"), Exits(0, ""));
+  EXPECT_THAT(airfilm(study + " --resume --set 'disk.speed=9 m/s'"), Exits(2, "holds a run of another case"));
+}
+
+TEST_F(CommandLine, ASliderThatNeverTouchesDownMeetsOnlyTheLimitsThatItMust) {
+  const std::string study = "run '" + std::filesystem::absolute("configs/femto-flying.yaml").string() +
+                            "' --set 'grid.nodes=[51, 51]' --set 'touchdown={key: disk.rotation, to: 5300 rpm}'"
+                            " --set 'tolerance={samples: 1, vary: {slider.crown: {sigma: 0.1 nm}}}'"
+                            " --set 'tolerance.limits.touchdown=";
+  EXPECT_THAT(airfilm(study + "{max: 5350 rpm}'"), Prints("the yield is 100 %"));
+  EXPECT_THAT(airfilm(study + "{max: 5000 rpm}'"), Prints("the yield is 0 %"));
+}
+
 TEST_F(CommandLine, ASettingThatDoesNotDoWhatItSeemsToGetsANote) {
   const std::string given = "run pad.yaml --set 'gas={viscosity: 18 uPa*s, mean_free_path: 65 nm}' --set ";
   const auto noted = [&](const std::string& setting, const std::string& words) {
@@ -212,6 +234,10 @@ TEST_F(CommandLine, ASettingThatDoesNotDoWhatItSeemsToGetsANote) {
   noted("'sweep[gas.temperature]=[5 degC]'", "gas.temperature has no effect");
   noted("'sweep[gas.ambient_pressure]=[0.7 atm]'", "gas.mean_free_path stays");
   noted("'slider.etches.cavty=1 um'", "no recess names the etch 'cavty'");
+  noted("'slider.etches.deep=1 um' --set 'slider.walls.w=[[0, 0], [1 um, 2 um], [2 um, deep]]'",
+        "the wall 'w' goes deeper than the etch 'deep'");
+  noted("'sweep[disk.speed]=[5 m/s]' --set 'disk.speed=6 m/s'", "the sweep overrules the setting of disk.speed");
+  noted("'tolerance={samples: 1, vary: {gas.temperature: {sigma: 1 %}}}'", "a width of gas.temperature in %");
   noted("forces.shear.accommodation=0.9", "forces.shear.accommodation is for");
   noted("'transient={duration: 1 us, step: 1 us, disk: {speed: [[0, 9 m/s], [1 us, 10 m/s]]}}'",
         "transient.disk.speed does not begin");

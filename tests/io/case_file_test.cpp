@@ -303,7 +303,7 @@ class HeightMaps : public testing::Test {
 };
 
 TEST_F(HeightMaps, ComeFromTablesAsPeopleSaveThem) {
-  for (const char* table : {"1 2 -4\n0 .5 8", "\ufeff1,2,-4\r\n0,0.5,8\r\n,,\r\n",
+  for (const char* table : {"1 2 -4\n\n0 .5 8", "\ufeff1,2,-4\r\n0,0.5,8\r\n,,\r\n",
                             "# nm\n\n 1\t2\t−4\n0\t5E-1\t+8 # end\n", "1;2;-4;\r\"0\"; 0.5; 8;\r"}) {
     EXPECT_EQ(from_table(table), expected) << table;
   }
@@ -311,11 +311,17 @@ TEST_F(HeightMaps, ComeFromTablesAsPeopleSaveThem) {
 }
 
 TEST_F(HeightMaps, BadTablesAreRefusedByLine) {
-  const std::pair<const char*, const char*> tables[] = {
-      {"1 2\n3\n", "map.txt:2: this row has 1"},     {"1,5;2,5\n3;4", "map.txt:1: '1,5' has a comma"},
-      {"1,5 2,5\n3,5 4,5", "decimals with a point"}, {"1,,2\n3,4,5", "a cell is empty"},
-      {"x y\n1 2", "'x' is not a number"},           {"1 nan\n3 4", "'nan' is not"},
-      {"#REF!,2\n3,4\n5,6", "'#REF!,2' is not"},     {"1 2", "at least 2 rows"}};
+  const std::pair<const char*, const char*> tables[] = {{"1 2\n3\n", "map.txt:2: this row has 1"},
+                                                        {"1,5;2,5\n3;4", "map.txt:1: '1,5' has a comma"},
+                                                        {"1,5 2,5\n3,5 4,5", "decimals with a point"},
+                                                        {"1,,2\n3,4,5", "a cell is empty"},
+                                                        {"x y\n1 2", "'x' is not a number"},
+                                                        {"1 nan\n3 4", "'nan' is not"},
+                                                        {"1\t\t2\n3\t4\t", "two tabs is empty"},
+                                                        {"1,2\n,\n3,4", "map.txt:3: a row above this one is empty"},
+                                                        {"1\n\n2\n", "a row above this one is empty"},
+                                                        {"#REF!,2\n3,4\n5,6", "'#REF!,2' is not"},
+                                                        {"1 2", "at least 2 rows"}};
   for (const auto& each : tables) EXPECT_THAT([&] { from_table(each.first); }, Refuses(each.second));
   EXPECT_THAT([&] { read("file: none.txt"); }, Refuses("none.txt: No such file"));
 }

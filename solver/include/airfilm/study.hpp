@@ -65,7 +65,8 @@ struct Touchdown {
   std::string cause;        ///< Of the end of flight.
 };
 
-/// Follows the flying attitude of `case_at(value)`. Throws Error if the slider does not fly at `from`.
+/// Follows the flying attitude of `case_at(value)`. Throws Error if the slider does not fly at `from`, or if
+/// the solves stop converging before its flight ends.
 Touchdown find_touchdown(const std::function<Case(double)>& case_at, const TouchdownSearch& search,
                          const Device& device = Device::best(), const Progress& progress = {});
 

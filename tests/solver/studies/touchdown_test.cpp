@@ -83,6 +83,12 @@ TEST_P(Approach, EndsWhereTheGapCloses) {
 }
 
 TEST_P(Approach, SaysWhenTheRangeEndsFirstOrTheSearchIsBad) {
+  const auto starved = [](double height) {
+    Case problem = heated(height);
+    if (height > 2e-9) problem.solver.max_iterations = 1;
+    return problem;
+  };
+  EXPECT_THAT([&] { find_touchdown(starved, {0, 5e-9}, device); }, FailsWith(Fault::no_answer, "no convergence"));
   const Touchdown path = find_touchdown(heated, {0, 1e-9, 1e-9}, device);
   EXPECT_EQ(path.end, End::range_ends);
   EXPECT_EQ(path.steps.back().value, 1e-9);
