@@ -7,6 +7,7 @@ airfilm_library(commands
   devices.cpp
   import.cpp
   init.cpp
+  input.cpp
   progress.cpp
   ranks.cpp
   report.cpp

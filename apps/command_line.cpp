@@ -61,6 +61,7 @@ void add_run(CLI::App& app) {
                    "Wall-clock time between a transient's checkpoints (default: 5)")
       ->check(CLI::NonNegativeNumber);
   add_device_options(*command, options->device);
+  options->device.own_thread = true;
 }
 
 void add_verify(CLI::App& app) {

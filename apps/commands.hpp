@@ -16,6 +16,9 @@ namespace airfilm::cli {
 
 /// Progress and messages go to standard error.
 inline void tell(const std::string& message) { std::cerr << "airfilm: " + message + '\n'; }
+inline void tell_notes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) tell("note: " + note);
+}
 
 inline constexpr int most_threads = 4096;
 
@@ -23,7 +26,8 @@ struct DeviceOptions {
   std::string backend = "auto";
   std::string device;  ///< If empty, AIRFILM_DEVICE decides.
   int threads = 0;
-  int turn = 0;  ///< Unless `device` names a GPU, take the usable one of this number, counting round.
+  int turn = 0;             ///< Unless `device` names a GPU, take the usable one of this number, counting round.
+  bool own_thread = false;  ///< No host program has a current GPU of its own here.
 };
 /// Chooses the device, and tells which it is and why a GPU was passed over.
 Device choose_device(const DeviceOptions& options, const std::string& speaker = "");

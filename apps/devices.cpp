@@ -5,6 +5,7 @@
 
 #include "apps/commands.hpp"
 #include "io/words.hpp"
+#include "kernels/cards.hpp"
 
 namespace airfilm::cli {
 namespace {
@@ -70,6 +71,7 @@ Device choose_device(const DeviceOptions& options, const std::string& speaker) {
   const Device device = find_device(options, notes);
   for (const std::string& note : notes) tell(speaker + note);
   tell(speaker + "running on " + device.name());
+  if (options.own_thread) settle_on(device);
   return device;
 }
 

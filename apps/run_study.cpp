@@ -187,8 +187,14 @@ void search_alone(const io::Design& design, const RunOptions& options, const Sto
   const Outputs outputs(options, design.file());
   const Device device = choose_device(options.device);
   const Stopwatch solving;
-  const StudyResult result = solve_study(
-      design.file(), device, [&](std::size_t, std::size_t) { return !options.caller.stop || !options.caller.stop(); });
+  double due = 2;
+  const StudyResult result = solve_study(design.file(), device, [&](std::size_t, std::size_t) {
+    if (const double now = solving.seconds(); now >= due) {
+      tell(fmt::format("{:.0f} s: following the slider along {}", now, io::printable(design.approach()->key)));
+      due = now + 10;
+    }
+    return !options.caller.stop || !options.caller.stop();
+  });
   outputs.deliver(result, nullptr, solving.seconds(), watch);
   judge(result, false);
 }

@@ -66,6 +66,9 @@ class TransientRun {
   void begin() {
     if (options_.resume) tell(io::printable(path_) + " does not exist yet, so the run starts from the beginning");
     if (!writer_) tell("note: without -o, the history is not kept");
+    const Case& problem = start_.problem;
+    require(!problem.analysis.modes || steady_start(problem).suspension == problem.suspension,
+            "transient.start holds the slider, so analysis.modes would lack its suspension; remove one of them");
     if (writer_) refuse_to_start_over(path_, start_.problem);
     const Device device = choose_device(options_.device);
     {

@@ -1,6 +1,7 @@
 #include "io/words.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <numeric>
 #include <vector>
 
@@ -74,6 +75,14 @@ std::string nearest(std::string_view word, std::span<const std::string> candidat
     const std::string known = lower_case(candidate.substr(0, longest_citation));
     return static_cast<double>(edit_distance(wanted, known)) / static_cast<double>(wanted.size() + known.size() + 1);
   });
+}
+
+std::string json_string(std::string_view words) {
+  try {
+    return nlohmann::json(words).dump();
+  } catch (const nlohmann::json::type_error&) {
+    refuse("this text is not in UTF-8; save the file as UTF-8");
+  }
 }
 
 }  // namespace airfilm::io

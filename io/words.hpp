@@ -14,6 +14,8 @@ namespace airfilm::io {
 std::string printable(std::string_view words);
 /// The text as it must stand between the tags of HTML or XML to stay text. Not for an attribute's value.
 std::string markup_safe(std::string_view words);
+/// A JSON string, which is a YAML one too. Throws Fault::bad_input unless the text is UTF-8.
+std::string json_string(std::string_view words);
 /// The printable text in quotes, cut short if it is long.
 std::string cited(std::string_view words);
 /// The candidate that the fewest edits make of `word`. There must be one.

@@ -16,6 +16,11 @@ AIRFILM_HD T smaller(T a, T b) {
   return b < a ? b : a;
 }
 
+template <class T>
+AIRFILM_HD constexpr T divide_up(T count, T size) {
+  return (count + size - 1) / size;
+}
+
 /// Adds one to a counter that other items also add to, and returns its old value.
 AIRFILM_HD int take_ticket(int& counter) {
 #ifdef __CUDA_ARCH__

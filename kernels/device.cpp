@@ -34,6 +34,12 @@ Cards find_cards() {
 #endif
 }
 
+void settle_on([[maybe_unused]] const Device& device) {
+#if AIRFILM_CUDA
+  if (device.backend == Backend::cuda) cuda::select_card(device.index);
+#endif
+}
+
 Device Device::cuda(int index, void* stream) {
   const Cards found = find_cards();
   if (found.cards.empty()) throw Error(Fault::system, "cannot use CUDA: " + found.obstacle);

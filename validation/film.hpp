@@ -61,7 +61,7 @@ class Film {
   /// The pressure of a node on an open edge.
   std::optional<double> held_pressure(Node node) const;
 
-  /// The face after a node, with Γ taken at the pressures `p`. Throws Fault::no_answer where the gap is closed.
+  /// The face after a node, with Γ taken at the pressures `p`.
   Face face(Node node, int axis, const Nodal& p) const;
 
   /// Every node's faces, gathered.

@@ -59,7 +59,7 @@ class Bench {
 
  private:
   void visit(unsigned* wrong) {
-    cuda::enqueue(executor_->device(), visit_rows<T>, cuda::divide_up<std::int64_t>(systems_.work.size(), 256), 256, 0,
+    cuda::enqueue(executor_->device(), visit_rows<T>, divide_up<std::int64_t>(systems_.work.size(), 256), 256, 0,
                   systems_, wrong);
   }
 

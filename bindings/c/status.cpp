@@ -51,6 +51,10 @@ using namespace airfilm::c;
 
 const char* airfilm_last_error() { return last_error.data(); }
 
+int airfilm_refuse(const char* cause) {
+  return status_of([&] { throw Error(Fault::bad_input, &given(cause, "cause")); });
+}
+
 const char* airfilm_version() {
   return version().data();  // NOLINT(bugprone-suspicious-stringview-data-usage): it views a literal.
 }

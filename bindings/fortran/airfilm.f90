@@ -310,8 +310,19 @@ contains
         integer(c_int), value :: element, dimensions, axis, flags
         integer(c_int64_t), intent(in) :: shape(*), strides(*), band_strides(*)
       end function
+      integer(c_int) function c_refuse(cause) bind(c, name="airfilm_refuse")
+        import
+        character(kind=c_char), intent(in) :: cause(*)
+      end function
     end interface
 
+    if (present(band_shape)) then
+      if (any(band_shape /= shape .and. band_shape /= 1)) then
+        plan = c_null_ptr
+        status = c_refuse('each extent of band_shape must be 1, or that of shape'//c_null_char)
+        return
+      end if
+    end if
     rank = int(size(shape), c_int)
     extents = shape(rank:1:-1)
     strides = packed_strides(shape)

@@ -31,8 +31,9 @@ class Steady {
   explicit Steady(const Device& device) : solver_(device), provenance_(Provenance::of(device)) {}
 
   Solution solve(const CheckedCase& checked, nb::handle watch) {
-    Result result =
-        watched(busy_, watch, [&](const Progress& progress) { return solver_.solve(checked.problem, progress); });
+    Result result = checked.with_problem([&](const Case& problem) {
+      return watched(busy_, watch, [&](const Progress& progress) { return solver_.solve(problem, progress); });
+    });
     nx_ = result.x.size();
     return {std::move(result), provenance_};
   }
@@ -63,7 +64,7 @@ class Steady {
 class Film {
  public:
   Film(const CheckedCase& checked, const std::vector<double>& x, const std::vector<double>& y, const Device& device)
-      : solver_(on_nodes(checked.problem, x, y), device), nx_(x.size()), ny_(y.size()) {}
+      : solver_(on_nodes(checked.file.resolve(), x, y), device), nx_(x.size()), ny_(y.size()) {}
 
   /// For calls that keep the GIL.
   FilmSolver& idle() {
@@ -180,7 +181,10 @@ void add_solvers(nb::module_& module) {
            [](Film& self, double height, double pitch, double roll) {
              self.idle().set_attitude({height, pitch, roll});
            })
-      .def("set_disk", [](Film& self, const CheckedCase& checked) { self.idle().set_disk(checked.problem.disk); })
+      .def("set_disk",
+           [](Film& self, const CheckedCase& checked) {
+             checked.with_problem([&](const Case& problem) { self.idle().set_disk(problem.disk); });
+           })
       .def("solve_steady", &Film::solve_steady, watch)
       .def("try_step", &Film::try_step, nb::arg("seconds"), watch)
       .def("accept_step", [](Film& self) { self.idle().accept_step(); })

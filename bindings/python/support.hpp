@@ -7,6 +7,7 @@
 
 #include <chrono>
 #include <exception>
+#include <optional>
 #include <vector>
 
 #include "airfilm/case_file.hpp"
@@ -22,7 +23,13 @@ void add_tridiagonal(nb::module_& module);
 /// A case that has been checked. Python cannot change it, so solvers read it without the GIL.
 struct CheckedCase {
   CaseFile file;
-  Case problem = file.resolve();
+  std::optional<Case> plain = file.study.empty() ? std::optional(file.resolve()) : std::nullopt;
+
+  /// A study may be whole only with the keys that it changes, so its own case is resolved when it is asked for.
+  template <class Use>
+  auto with_problem(const Use& use) const {
+    return plain ? use(*plain) : use(file.resolve());
+  }
 };
 
 /// Refuses a second call on an object while a first runs without the GIL. Make it while holding the GIL.

@@ -43,18 +43,19 @@ Value part(const Value& value, const std::string& step) {
 struct Found {
   Dimension dimension;
   std::optional<double> value;
+  double bare_limit = std::numeric_limits<double>::infinity();
 };
 
 Found exchange(const Value& value, double replacement) {
   if (const auto* number = std::get_if<Number>(&value.kind)) {
-    return {number->dimension, std::exchange(*number->value, replacement)};
+    return {number->dimension, std::exchange(*number->value, replacement), number->bare_limit};
   }
   if (const auto* integer = std::get_if<Integer>(&value.kind)) {
     require(replacement == std::round(replacement) && std::abs(replacement) <= std::numeric_limits<int>::max(),
             replacement, " is not a whole number within range");
     return {dimension::number, std::exchange(*integer->value, static_cast<int>(replacement))};
   }
-  const auto unstated = [](const Found& found) { return Found{found.dimension}; };
+  const auto unstated = [](const Found& found) { return Found{found.dimension, {}, found.bare_limit}; };
   if (const auto* either = std::get_if<NumberOrWord>(&value.kind)) {
     if (either->word().empty()) return exchange(either->number, replacement);
     either->set_word("");
@@ -81,6 +82,9 @@ Found exchange(CaseFile& file, std::string_view key, double replacement) {
 Found look_up(CaseFile copy, std::string_view key) { return exchange(copy, key, 0); }
 
 }  // namespace
+
+double bare_limit_of(const CaseFile& file, std::string_view key) { return look_up(file, key).bare_limit; }
+
 }  // namespace io
 
 Dimension CaseFile::dimension(std::string_view key) const { return io::look_up(*this, key).dimension; }

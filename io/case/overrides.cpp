@@ -81,7 +81,12 @@ void apply_override(Node& root, std::string_view setting) {
   located([&]() -> const std::string& { return place; },
           [&] {
             Node* node = &root;
-            for (const std::string& step : split_key(trimmed(setting.substr(0, equals)))) node = &descend(*node, step);
+            const std::vector<std::string> steps = split_key(trimmed(setting.substr(0, equals)));
+            for (const std::string& step : steps) {
+              node = &descend(*node, step);
+              // Making an absent block in order to remove one of its keys could switch a force on.
+              if (value.kind == Node::Kind::null && node->kind == Node::Kind::null) break;
+            }
             value.key = node->key;
             *node = std::move(value);
           });

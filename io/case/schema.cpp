@@ -110,14 +110,6 @@ std::string rows(const Value& value, const std::string& path) {
 
 }  // namespace
 
-std::string json_string(std::string_view words) {
-  try {
-    return Json(words).dump();
-  } catch (const Json::type_error&) {
-    refuse("this text is not in UTF-8; save the file as UTF-8");
-  }
-}
-
 }  // namespace io
 
 std::string case_schema() {

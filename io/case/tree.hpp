@@ -42,7 +42,4 @@ std::vector<std::string> split_key(std::string_view key);
 /// The index that `step` names among a list's items: that of the item with this name, or else a number from 0.
 std::size_t find_item(const std::string& step, const std::vector<std::string>& names);
 
-/// A JSON string, which is a YAML one too. Throws Fault::bad_input unless the text is UTF-8.
-std::string json_string(std::string_view words);
-
 }  // namespace airfilm::io

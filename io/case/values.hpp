@@ -168,6 +168,8 @@ inline auto quantity(const Dimension& dimension) {
 
 /// The layout of the whole file.
 Block case_keys(CaseFile& file);
+/// The `bare_limit` of a dotted key that holds one number.
+double bare_limit_of(const CaseFile& file, std::string_view key);
 Block height_map_keys(HeightMap& map);
 Value sweep_keys(CaseFile& file);
 Value tolerance_keys(CaseFile& file);

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "airfilm/cml.hpp"
+#include "io/case/height_map.hpp"
 #include "io/case/values.hpp"
 #include "io/cml/files.hpp"
 #include "io/storage/files.hpp"
@@ -14,7 +15,6 @@ namespace fs = std::filesystem;
 
 constexpr char dynamics_name[] = "dynamics.def";
 constexpr std::size_t largest_file = 1 << 20, largest_map = 16 << 20;
-constexpr std::size_t most_heights = 1 << 24;
 
 /// A folder's files, by their names in lower case.
 class Folder {
@@ -55,7 +55,8 @@ std::vector<HeightMap> read_height_maps(Folder& folder, Remarks& remarks) {
     if (number == std::ssize(maps) + 1) {
       maps.push_back(folder.read(name, largest_map, read_height_map));
       heights += maps.back().heights.size();
-      require(heights <= most_heights, "the Usergeom files hold more than the limit of ", most_heights, " heights");
+      require(heights <= io::most_map_values, "the Usergeom files hold more than the limit of ", io::most_map_values,
+              " heights");
     } else {
       remarks.note(text("left out ", name, ", as CMLAir does, because number ", maps.size() + 1, " is missing"));
     }

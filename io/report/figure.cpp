@@ -7,7 +7,6 @@
 #include <cmath>
 #include <cstdint>
 
-#include "io/case/tree.hpp"
 #include "io/words.hpp"
 
 namespace airfilm::io::report {

@@ -1,6 +1,7 @@
 #include "io/result/layout.hpp"
 
 #include "io/case/tree.hpp"
+#include "io/words.hpp"
 
 namespace airfilm::io {
 namespace {
@@ -75,7 +76,7 @@ std::vector<Axis> result_axes(const Result& result) {
           {"parameter", "what a sensitivity is a derivative by, in SI units", parameters},
           {"row", "the motion on which a force does work", motions},
           {"column", "the motion that causes it", motions},
-          {"motion", "a motion about the load point", motions},
+          {"motion", "a motion about the load point, or a held slider's middle", motions},
           {"mode", "mode, by rising frequency", {}, result.modes.size()},
           {"iteration", "Newton step", {}, result.history.size()}};
 }
@@ -123,8 +124,8 @@ std::vector<Variable> result_variables(Result& result) {
     {"force_normal", "N", "force away from the disk", forces(&Force::normal), {"force"}},
     {"force_x", "N", "force along x", forces(&Force::x), {"force"}},
     {"force_y", "N", "force along y", forces(&Force::y), {"force"}},
-    {"force_pitch_moment", "N m", "pitch moment about the load point", forces(&Force::pitch_moment), {"force"}},
-    {"force_roll_moment", "N m", "roll moment about the load point", forces(&Force::roll_moment), {"force"}},
+    {"force_pitch_moment", "N m", "pitch moment about the load point, or a held slider's middle", forces(&Force::pitch_moment), {"force"}},
+    {"force_roll_moment", "N m", "roll moment about the load point, or a held slider's middle", forces(&Force::roll_moment), {"force"}},
     {"point_x", "m", "x of the point", each(points, [](Probe& probe) { return &probe.at.x; }), {"point"}},
     {"point_y", "m", "y of the point", each(points, [](Probe& probe) { return &probe.at.y; }), {"point"}},
     {"point_gap", "m", "gap at the point", each(points, [](Probe& probe) { return &probe.gap; }), {"point"}},

@@ -3,11 +3,23 @@
 #include <algorithm>
 #include <numeric>
 
+#include "io/case/values.hpp"
 #include "io/words.hpp"
 
 namespace airfilm::io {
 
+namespace {
+
 using Role = StudyVariable::Role;
+
+/// As for the key itself: a bare 0.5 for a grid's tolerance is more likely meant in %.
+void refuse_large_fractions(const Sweep& sweep, const CaseFile& file) {
+  const double largest = std::ranges::max(sweep.values);
+  require(sweep.shown_unit == "%" || largest <= bare_limit_of(file, sweep.key), "sweep: ", largest, " is large for ",
+          cited(sweep.key), "; write it in %");
+}
+
+}  // namespace
 
 Design::Design(const CaseFile& file) : file_(file), plain_(file) {
   plain_.study = {};
@@ -26,6 +38,7 @@ Design::Design(const CaseFile& file) : file_(file), plain_(file) {
               changed.push_back(input);
             };
             for (const SweptKey& stated : file.study.sweep) once(sweeps_.emplace_back(Sweep::of(stated, file)));
+            for (const Sweep& sweep : sweeps_) refuse_large_fractions(sweep, file);
             if (file.study.touchdown) once(approach_.emplace(Approach::of(*file.study.touchdown, file)));
             if (const auto& tolerance = file.study.tolerance) {
               require(tolerance->samples >= 1 && static_cast<std::size_t>(tolerance->samples) <= most_cases,
@@ -34,6 +47,10 @@ Design::Design(const CaseFile& file) : file_(file), plain_(file) {
               samples_ = tolerance->samples;
               changed.erase(changed.begin(), changed.begin() + std::ssize(sweeps_));  // A swept key may also scatter.
               for (const ScatteredKey& each : tolerance->vary) once(scatters_.emplace_back(Scatter::of(each, file)));
+              for (const Scatter& each : scatters_) {
+                require(!each.mean || swept(each.key) == nullptr, cited(each.key),
+                        " scatters about its swept values, so give it a sigma or a plus_minus, and no mean or ends");
+              }
               for (const StatedLimit& each : tolerance->limits) limits_.push_back(Limit::of(each, file));
             }
             arrange_sweeps();

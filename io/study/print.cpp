@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "airfilm/study_file.hpp"
-#include "io/case/tree.hpp"
 #include "io/result/layout.hpp"
 #include "io/storage/files.hpp"
 #include "io/words.hpp"

@@ -17,6 +17,8 @@ Card describe(int index) {
 
 }  // namespace
 
+void select_card(int index) { check(cudaSetDevice(index), "selecting the device"); }
+
 Cards list_cards() {
   Cards found;
   for (const int architecture : {__CUDA_ARCH_LIST__}) found.architectures.push_back(architecture / 10);

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "airfilm/device.hpp"
+#include "kernels/arithmetic.hpp"
 #include "kernels/cuda/check.cuh"
 
 namespace airfilm::cuda {
@@ -44,11 +45,6 @@ void enqueue(const Device& device, void (*kernel)(Parameters...), dim3 blocks, d
                                   shared_bytes, static_cast<cudaStream_t>(device.stream),
                                   &overlap,     runs_hopper_code(device) ? 1U : 0U};
   check(cudaLaunchKernelEx(&launch, kernel, arguments...), "launching a kernel");
-}
-
-template <class T>
-constexpr T divide_up(T count, T size) {
-  return (count + size - 1) / size;
 }
 
 }  // namespace airfilm::cuda

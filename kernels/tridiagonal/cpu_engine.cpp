@@ -21,9 +21,9 @@ struct Sheet {
   std::int64_t first_row, rows;
   bool one_line;  ///< The slices follow each other in one line. Otherwise they are whole, neighbouring lines.
 
-  int groups() const { return pieces_of(slices, panel_lanes); }
+  int groups() const { return divide_up(slices, panel_lanes); }
   int lanes(int group) const { return std::min(panel_lanes, slices - group * panel_lanes); }
-  std::int64_t panels() const { return pieces_of<std::int64_t>(rows, panel_rows); }
+  std::int64_t panels() const { return divide_up<std::int64_t>(rows, panel_rows); }
   std::int64_t row_of(int slice) const { return first_row + (one_line ? slice * rows : 0); }
 };
 
@@ -178,16 +178,16 @@ class CpuEngine final : public Engine {
     } else if (method == Method::hybrid) {
       // An odd number of panels keeps the lanes in different sets of the cache.
       const std::int64_t panels = std::min<std::int64_t>(batch.length / (panel_lanes * panel_rows), 32);
-      rows_ = panels > 0 ? ((panels - 1) | 1) * panel_rows : pieces_of<std::int64_t>(batch.length, panel_lanes);
+      rows_ = panels > 0 ? ((panels - 1) | 1) * panel_rows : divide_up<std::int64_t>(batch.length, panel_lanes);
     }
-    slices_ = pieces_of(batch.length, rows_);
+    slices_ = divide_up(batch.length, rows_);
     sheets_ = method == Method::thomas
-                  ? pieces_of<std::int64_t>(batch.count(), groups_ * panel_lanes)
-                  : pieces_of<std::int64_t>(batch.length / rows_, panel_lanes) + (batch.length % rows_ != 0 ? 1 : 0);
+                  ? divide_up<std::int64_t>(batch.count(), groups_ * panel_lanes)
+                  : divide_up<std::int64_t>(batch.length / rows_, panel_lanes) + (batch.length % rows_ != 0 ? 1 : 0);
     tasks_ = std::min<std::int64_t>(device.threads, std::max(batch.systems(), sheets_));
-    const std::size_t joints = groups_ * pieces_of<std::int64_t>(rows_, panel_rows) * sizeof(PanelJoints<T>);
+    const std::size_t joints = groups_ * divide_up<std::int64_t>(rows_, panel_rows) * sizeof(PanelJoints<T>);
     task_bytes_ =
-        pieces_of<std::size_t>(std::max(joints, Levels{batch.length}.nodes() * sizeof(Node<Wide<T>>)), 64) * 64;
+        divide_up<std::size_t>(std::max(joints, Levels{batch.length}.nodes() * sizeof(Node<Wide<T>>)), 64) * 64;
     const std::size_t between = sizeof(Segment<T, Guard<RealOf<T>>>) + sizeof(Ends<T>);
     scratch_bytes = tasks_ * task_bytes_ + (method == Method::thomas ? 0 : batch.systems() * slices_ * between);
   }

@@ -43,7 +43,7 @@ __global__ void factor_slices(const __grid_constant__ Batch from, const __grid_c
   cuda::await_earlier_kernels();
   const std::int64_t item = first + std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (item >= end) return;
-  const std::int64_t slices = pieces_of<std::int64_t>(to.length, rows);
+  const std::int64_t slices = divide_up<std::int64_t>(to.length, rows);
   const std::int64_t system = to.across ? item % to.systems() : item / slices;
   factor_slice<T>(from, to, to.position(system), (to.across ? item / to.systems() : item % slices) * rows, rows);
 }
@@ -61,7 +61,7 @@ class CudaEngine final : public Engine {
              : thomas                   ? Method::thomas
              : tiling.rows == 1         ? Method::pcr
                                         : Method::hybrid;
-    const double blocks = 1.0 * pieces_of<std::int64_t>(batch.count(), tiling.width) * batch.planes * tiling.pieces;
+    const double blocks = 1.0 * divide_up<std::int64_t>(batch.count(), tiling.width) * batch.planes * tiling.pieces;
     require(blocks < 0x1p31, "the batch needs ", blocks, " thread blocks, which is more than a GPU can number");
     scratch_bytes = std::max(launch<Guarded>(batch).scratch_bytes(), pivoting_.pool_bytes());
   }
@@ -78,11 +78,11 @@ class CudaEngine final : public Engine {
   void factor(const Device& device, const Batch& from, const Batch& to) const override {
     constexpr std::int64_t threads = 128;
     const int rows = tuned_.tiling.rows;
-    const std::int64_t slices = to.systems() * pieces_of<std::int64_t>(to.length, rows);
+    const std::int64_t slices = to.systems() * divide_up<std::int64_t>(to.length, rows);
     const std::int64_t most = cuda::items_per_launch / 8 / rows;
     for (std::int64_t first = 0; first < slices; first += most) {
       const std::int64_t count = std::min(most, slices - first);
-      cuda::enqueue(device, factor_slices<T>, pieces_of(count, threads), threads, 0, from, to, rows, first,
+      cuda::enqueue(device, factor_slices<T>, divide_up(count, threads), threads, 0, from, to, rows, first,
                     first + count);
     }
   }

@@ -25,7 +25,7 @@ struct Junction {
   static std::size_t bytes_for(std::size_t lines, int pieces) {
     if (pieces == 1) return 0;
     return lines * pieces * (sizeof(Segment<T, G>) + sizeof(Ends<T>)) +
-           bytes_for(lines, pieces_of(pieces, joined_at_once));
+           bytes_for(lines, divide_up(pieces, joined_at_once));
   }
   static Junction in(void* memory, std::size_t lines, int pieces) {
     auto* segments = static_cast<Segment<T, G>*>(memory);
@@ -47,7 +47,7 @@ __global__ void __launch_bounds__(most_joining_threads)
     join_pieces(Junction<T, G> own, int pieces, Junction<T, G> above, Pass pass) {
   __shared__ BlockStorage<T, G> storage;
   cuda::await_earlier_kernels();
-  const int blocks = pieces_of(pieces, joined_at_once);
+  const int blocks = divide_up(pieces, joined_at_once);
   const int start = blockIdx.x % blocks * joined_at_once;
   const int joined = min(pieces - start, joined_at_once);
   const int count = joined - static_cast<int>(threadIdx.x) * joining_run;
@@ -59,7 +59,7 @@ __global__ void __launch_bounds__(most_joining_threads)
   for (int k = 1; k < joining_run; ++k) {
     if (k < count) joints[k] = segment.merge(own.segments[first + k]);
   }
-  Ends<T> ends = block_ends(segment, pieces_of(joined, joining_run), storage, [&](const Segment<T, G>& whole) {
+  Ends<T> ends = block_ends(segment, divide_up(joined, joining_run), storage, [&](const Segment<T, G>& whole) {
     return above.ends_of(whole, pass, blockIdx.x, threadIdx.x == 0);
   });
   if (pass == Pass::first) return;
@@ -75,8 +75,8 @@ __global__ void __launch_bounds__(most_joining_threads)
 /// From the segments of a junction to its ends.
 template <class T, class G>
 void enqueue_joins(const Device& device, const Junction<T, G>& own, std::size_t lines, int pieces) {
-  const int blocks = pieces_of(pieces, joined_at_once);
-  const int threads = std::min(most_joining_threads, pieces_of(pieces, joining_run * warp_lanes) * warp_lanes);
+  const int blocks = divide_up(pieces, joined_at_once);
+  const int threads = std::min(most_joining_threads, divide_up(pieces, joining_run * warp_lanes) * warp_lanes);
   const auto above = blocks > 1 ? Junction<T, G>::in(own.ends + lines * pieces, lines, blocks) : Junction<T, G>{};
   const auto run = [&](Pass pass) {
     cuda::enqueue(device, join_pieces<T, G>, lines * blocks, threads, 0, own, pieces, above, pass);

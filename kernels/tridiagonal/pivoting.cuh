@@ -68,7 +68,7 @@ class Pivoting {
       : levels_{batch.length},
         systems_(batch.systems()),
         lanes_(std::bit_ceil<unsigned>(
-            std::min<std::int64_t>(pieces_of<std::int64_t>(batch.length, lane_rows), team_lanes))),
+            std::min<std::int64_t>(divide_up<std::int64_t>(batch.length, lane_rows), team_lanes))),
         blocks_(multiprocessors * (std::is_floating_point_v<T> ? 12 : 6)) {
     if (!by_steps() && slot_bytes() > 0) {
       const std::size_t pool = 4 * sizeof(T) * systems_ * batch.length * 3 / 100;
@@ -98,11 +98,11 @@ class Pivoting {
   void enqueue_items(const Device& device, const Batch& batch, void* pool, int step, std::int64_t pieces,
                      std::int64_t rows_per_item) const {
     const std::int64_t items = systems_ * pieces;
-    const std::int64_t most = pieces_of(items, pieces_of(items * rows_per_item, rows_per_launch));
+    const std::int64_t most = divide_up(items, divide_up(items * rows_per_item, rows_per_launch));
     const std::int64_t teams = team_lanes / lanes_;
     for (std::int64_t first = 0; first < items; first += most) {
       const std::int64_t count = std::min(most, items - first);
-      cuda::enqueue(device, pivoting_kernel<T>, std::min(blocks_, pieces_of(count, teams)), team_lanes, 0, batch,
+      cuda::enqueue(device, pivoting_kernel<T>, std::min(blocks_, divide_up(count, teams)), team_lanes, 0, batch,
                     PivotingLaunch{lanes_, step, pieces, first, first + count}, static_cast<Node<Wide<T>>*>(pool));
     }
   }

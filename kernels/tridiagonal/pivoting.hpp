@@ -94,7 +94,7 @@ class PivotingSolve {
     const int level = levels_.level_of(step);
     const int top = levels_.top();
     const std::int64_t first = piece * team_lanes;
-    const std::int64_t leaves = level == 0 ? pieces_of<std::int64_t>(batch_.length, lane_rows) : levels_.items(level);
+    const std::int64_t leaves = level == 0 ? divide_up<std::int64_t>(batch_.length, lane_rows) : levels_.items(level);
     const int filled = static_cast<int>(std::min(leaves - first, std::int64_t{team_lanes}));
     Node<W>* items = nodes_ + levels_.nodes_below(level);
     Node<W>* above = nodes_ + levels_.nodes_below(level + 1);

@@ -29,10 +29,10 @@ struct TileLaunch {
       : tiling(tiles),
         count(lines),
         planes(plane_count),
-        groups(std::max<std::int64_t>(pieces_of<std::int64_t>(lines, tiles.width), 1)),
+        groups(std::max<std::int64_t>(divide_up<std::int64_t>(lines, tiles.width), 1)),
         repeats(alike),
         pieces(tiles.pieces),
-        meeting_parts(pieces_of<std::int64_t>(tiles.length, tiles.lanes * tiles.rows)) {}
+        meeting_parts(divide_up<std::int64_t>(tiles.length, tiles.lanes * tiles.rows)) {}
 
   std::size_t scratch_bytes() const {
     return tiling.two_passes() ? Junction<T, G>::bytes_for(planes * count, tiling.pieces) : 0;
@@ -265,9 +265,9 @@ template <class T, class G, class Argument>
 void enqueue_tiles(const Device& device, void (*kernel)(TileLaunch<T, G>, Argument), TileLaunch<T, G> launch,
                    int threads, std::size_t most_rows, void* scratch, const Argument& argument) {
   const Tiling& tiling = launch.tiling;
-  const std::size_t blocks = pieces_of<std::size_t>(launch.count, tiling.width) * launch.planes * tiling.pieces;
+  const std::size_t blocks = divide_up<std::size_t>(launch.count, tiling.width) * launch.planes * tiling.pieces;
   const std::size_t cluster_rows = std::max(tiling.width * tiling.span(), 1024) * tiling.cluster;
-  const std::size_t most = pieces_of(most_rows, cluster_rows) * tiling.cluster;
+  const std::size_t most = divide_up(most_rows, cluster_rows) * tiling.cluster;
   const auto run = [&](Pass pass) {
     launch.pass = pass;
     for (std::size_t first = 0; first < blocks; first += most) {

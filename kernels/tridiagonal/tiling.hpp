@@ -10,14 +10,9 @@
 #include <bit>
 #include <cstdint>
 
-#include "airfilm/portable.hpp"
+#include "kernels/arithmetic.hpp"
 
 namespace airfilm::tridiagonal {
-
-template <class T>
-AIRFILM_HD constexpr T pieces_of(T count, T size) {
-  return (count + size - 1) / size;
-}
 
 /// Divides by multiplying. The dividend times the divisor must be below 2³¹.
 class SmallDivisor {
@@ -84,7 +79,7 @@ struct Tiling {
   AIRFILM_HD int span() const { return slices() * rows; }
   AIRFILM_HD bool two_passes() const { return pieces > cluster; }
   /// The threads that eliminate, in whole warps. A block may have more, to help with loading.
-  AIRFILM_HD int solvers() const { return pieces_of(width * slices(), 32) * 32; }
+  AIRFILM_HD int solvers() const { return divide_up(width * slices(), 32) * 32; }
   /// The parts of a line that meet in shared memory.
   AIRFILM_HD int meeting() const { return parts * cluster; }
 
@@ -95,16 +90,16 @@ struct Tiling {
 
  private:
   void cut_lines(const TileLimits& limits) {
-    const auto wanted = pieces_of<std::int64_t>(length, limits.piece_rows);
+    const auto wanted = divide_up<std::int64_t>(length, limits.piece_rows);
     const bool one_pass = wanted <= limits.cluster;
-    const auto piece = static_cast<int>(pieces_of(length, wanted));
+    const auto piece = static_cast<int>(divide_up(length, wanted));
     // One group of lanes reduces all the parts that meet, so there may be no more of those than lanes.
     const int meet = one_pass ? static_cast<int>(wanted) : 1;
-    const int needed = std::max(pieces_of(piece, limits.slice_rows), meet);
+    const int needed = std::max(divide_up(piece, limits.slice_rows), meet);
     lanes = static_cast<int>(std::bit_ceil<unsigned>(std::min(needed, 32)));
-    parts = std::min({pieces_of(needed, lanes), lanes / meet, 8});
-    rows = pieces_of(piece, slices()) | (across ? 0 : 1);
-    pieces = static_cast<int>(pieces_of<std::int64_t>(length, span()));
+    parts = std::min({divide_up(needed, lanes), lanes / meet, 8});
+    rows = divide_up(piece, slices()) | (across ? 0 : 1);
+    pieces = static_cast<int>(divide_up<std::int64_t>(length, span()));
     cluster = one_pass ? pieces : 1;
     by_rows = SmallDivisor(rows);
     by_span = SmallDivisor(span());
@@ -116,8 +111,8 @@ struct Tiling {
     const int step = std::max(vector, 128 / element_bytes / lanes);
     line_pitch = across ? 1 : span();
     row_pitch = across ? width : 1;
-    slice_pitch = across ? (pieces_of(rows * width, step) | 1) * step : rows;
-    cells = pieces_of(slices() * slice_pitch * (across ? 1 : width), 4) * 4;
+    slice_pitch = across ? (divide_up(rows * width, step) | 1) * step : rows;
+    cells = divide_up(slices() * slice_pitch * (across ? 1 : width), 4) * 4;
   }
 };
 

@@ -48,7 +48,7 @@ struct Copying {
     const int to_a_line = threads / tiling.width;
     const bool by_rows = batch.across || to_a_line * elements * element_bytes >= 64;
     const int per_span =
-        std::bit_ceil<unsigned>(pieces_of<std::int64_t>(std::min<std::int64_t>(batch.length, tiling.span()), elements));
+        std::bit_ceil<unsigned>(divide_up<std::int64_t>(std::min<std::int64_t>(batch.length, tiling.span()), elements));
     side = Divisor(batch.across ? tiling.width / elements : by_rows ? to_a_line : std::min(per_span, warp_lanes));
     const int along = side.value * elements;
     const int layers = threads / side.value;

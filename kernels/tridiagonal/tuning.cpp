@@ -16,9 +16,9 @@ TileLimits along_lines(const Batch& batch, int element_bytes, int cluster) {
   if (n <= warp_rows) {
     const bool short_slices = n < 512 || element_bytes > 4;
     const int slice = is_small(batch) ? 9 : short_slices ? longest - 2 : longest;
-    const int rows = std::max<int>(slice, pieces_of<std::int64_t>(n, warp));
-    const int lanes = std::bit_ceil<unsigned>(pieces_of<std::int64_t>(n, rows));
-    return {rows, warp_rows, (pieces_of<int>(n, lanes) | 1) * warp};
+    const int rows = std::max<int>(slice, divide_up<std::int64_t>(n, warp));
+    const int lanes = std::bit_ceil<unsigned>(divide_up<std::int64_t>(n, rows));
+    return {rows, warp_rows, (divide_up<int>(n, lanes) | 1) * warp};
   }
   const int piece = element_bytes == 4 ? 4 * warp_rows : 2 * warp_rows;
   if (n <= cluster * piece) return {longest, piece, piece, cluster};

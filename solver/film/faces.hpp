@@ -36,6 +36,11 @@ struct FilmView : Surface {
 
   AIRFILM_HD bool skips(int c) const { return !conditions[c].active; }
 
+  /// The gap less the etched recess, at a node.
+  AIRFILM_HD double smooth_gap(int i, int j, int c) const {
+    return conditions[c].plane.at(axes.position(0, i, c), axes.position(1, j, c)) + relief(i, j, c);
+  }
+
   /// What all the strips of a face have in common.
   struct Span {
     double low, high;  ///< The pressures.

@@ -66,16 +66,8 @@ Steepness Film::steepness(int c, int axis) const {
   return {nodes[axis], {first, nodes[axis].size() - 1}};
 }
 
-std::vector<double> Film::download_flux(int c, int axis, std::span<const double> pressure) const {
-  const std::vector<double> from_high = from_high_.download(executor_, 2 * c + axis);
-  std::vector<double> flux = from_low_.download(executor_, 2 * c + axis);
-  const std::size_t nx = mesh_.extent().nx;
-  const std::size_t next = axis == 0 ? 1 : nx;
-  const std::vector<double> widths = control_widths(mesh_.nodes(c)[1 - axis]);
-  for (std::size_t k = 0; k + next < flux.size(); ++k) {
-    flux[k] = (flux[k] * pressure[k] - from_high[k] * pressure[k + next]) / widths[axis == 0 ? k / nx : k % nx];
-  }
-  return flux;
+std::array<std::vector<double>, 2> Film::download_flow_factors(int c, int axis) const {
+  return {from_low_.download(executor_, 2 * c + axis), from_high_.download(executor_, 2 * c + axis)};
 }
 
 }  // namespace airfilm

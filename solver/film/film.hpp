@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -42,9 +43,8 @@ class Film {
   void survey();
   Steepness steepness(int c, int axis) const;
 
-  /// The flow through each face at the last `linearise`, for each unit of its width. `pressure` is the
-  /// case's, packed.
-  std::vector<double> download_flux(int c, int axis, std::span<const double> pressure) const;
+  /// The `from_low` and `from_high` of each face's FaceFlow at the last `linearise`.
+  std::array<std::vector<double>, 2> download_flow_factors(int c, int axis) const;
 
  private:
   Executor& executor_;

@@ -29,11 +29,6 @@ struct StorageView : FilmView {
   /// The share that each face carries, laid out like `faces`. It has the sign of the flow along the axis.
   View<float> carried;
 
-  /// The gap less the etched recess, at a node.
-  AIRFILM_HD double smooth_gap(int i, int j, int c) const {
-    return conditions[c].plane.at(axes.position(0, i, c), axes.position(1, j, c)) + relief(i, j, c);
-  }
-
   AIRFILM_HD Room cell(int i, int j, int c) const {
     return {axes.width(0, i, c) * axes.width(1, j, c), double{etched(i, j, 4 * c)} + etched(i, j, 4 * c + 1)};
   }

@@ -63,11 +63,6 @@ struct Integral : FilmView {
   Value* results;
 
   AIRFILM_HD void finish(int plane, const Value& totals) const { results[plane] = totals; }
-
-  /// The gap less the etched recess, at a corner of a cell.
-  AIRFILM_HD double smooth_gap(int i, int j, int c) const {
-    return conditions[c].plane.at(axes.position(0, i, c), axes.position(1, j, c)) + relief(i, j, c);
-  }
 };
 
 /// A plane for each response of each case. The trapezoid rule.

@@ -18,10 +18,11 @@ class Mapper {
     std::array<std::size_t, 2> index;
   };
 
+  /// It takes the memory of `values`: touching fresh memory for the first time takes longer than making a map.
   template <class Value>
-  std::vector<double> map(const Value& value) const {
+  std::vector<double> map(const Value& value, std::vector<double> values = {}) const {
     const std::size_t nx = nodes_[0].size();
-    std::vector<double> values(nx * nodes_[1].size());
+    values.resize(nx * nodes_[1].size());
     cpu::in_parallel(threads_, std::ssize(nodes_[1]), values.size(), [&](std::size_t j) {
       for (std::size_t i = 0; i < nx; ++i) values[j * nx + i] = value(Node{j * nx + i, {i, j}});
     });
@@ -62,12 +63,21 @@ Maps download_maps(Executor& executor, const Stage& stage, int c, const Case& pr
 
   const DiskVelocity disk = DiskVelocity::of(problem.disk, problem.slider);
   for (int axis = 0; axis < 2; ++axis) {
-    const std::vector<double> flux = stage.film.download_flux(c, axis, maps.pressure);
-    (axis == 0 ? maps.flow_x : maps.flow_y) = grid.map([&](Node n) {
+    auto factors = stage.film.download_flow_factors(c, axis);
+    const double *from_low = factors[0].data(), *from_high = factors[1].data();
+    const std::vector<double> widths = control_widths(stage.mesh.nodes(c)[1 - axis]);
+    const auto through_face = [&](Node n) {
+      const double flow =
+          from_low[n.k] * maps.pressure[n.k] - from_high[n.k] * maps.pressure[grid.beside(n, axis, 1).k];
+      return flow / widths[n.index[1 - axis]];
+    };
+    std::vector<double> flux = grid.map(through_face, std::move(factors[0]));
+    const auto at_node = [&](Node n) {
       return (flux[grid.beside(n, axis, -1).k] + flux[grid.beside(grid.beside(n, axis, 1), axis, -1).k]) / 2;
-    });
+    };
+    (axis == 0 ? maps.flow_x : maps.flow_y) = grid.map(at_node, std::move(factors[1]));
     if (!acting.shear) continue;
-    maps.stresses[axis == 0 ? "shear_x" : "shear_y"] = grid.map([&](Node n) {
+    const auto shear = [&](Node n) {
       const Node low = grid.beside(n, axis, -1);
       const Node high = grid.beside(n, axis, 1);
       const double gradient =
@@ -77,7 +87,8 @@ Maps download_maps(Executor& executor, const Stage& stage, int c, const Case& pr
       return laws.shear.viscosity * disk.along(axis, grid.position(n, 1 - axis)) /
                  (gap + laws.shear.slip(maps.pressure[n.k], gap)) +
              laws.shear.gradient_factor() * narrowest * gradient;
-    });
+    };
+    maps.stresses[axis == 0 ? "shear_x" : "shear_y"] = grid.map(shear, std::move(flux));
   }
   return maps;
 }

@@ -13,6 +13,8 @@ namespace {
 /// A slider that rises by more than this share of its length has left the disk.
 constexpr double lift_off = 0.05;
 constexpr int most_aimed_steps = 30;
+/// Of steps in a row whose linear solve gets nowhere. Each has taken as many cycles as it may.
+constexpr int most_stalled_steps = 4;
 
 /// Below this gap the molecules' repulsion stiffens faster than their attraction: a balance there is stuck, not flying.
 double sticking_gap(const Forces& forces) {
@@ -49,7 +51,7 @@ void Run::start(const Attempt& attempt) {
   approach_ = attempt.approach;
   given_up_ = attempt.given_up;
   lowest_ = shape_.lowest(attitude_);
-  steps_ = idle_moves_ = 0;
+  steps_ = idle_moves_ = stalled_steps_ = 0;
   last_change_ = drift_ = 1;
   last_reduction_ = 0;
   precise_ = false;
@@ -84,7 +86,8 @@ void Run::observe(const Residual& residual) {
   const double error = last_change_ * (fall < 1 ? std::max(fall, last_reduction_) : 1);
   if (!std::exchange(unconfirmed_, false) && precise_ && residual.largest <= tolerance && error <= tolerance) {
     state_ = State::converged;
-  } else if (steps_ >= problem_->solver.max_iterations || (approach_ == Approach::aim && steps_ > most_aimed_steps)) {
+  } else if (steps_ >= problem_->solver.max_iterations || stalled_steps_ > most_stalled_steps ||
+             (approach_ == Approach::aim && steps_ > most_aimed_steps)) {
     give_up(text("no convergence in ", steps_, " steps on ", nodes_[0], " x ", nodes_[1], " nodes: the residual is ",
                  residual.largest, ", with the least gap ", size_and_place(lowest_)),
             false);
@@ -130,6 +133,7 @@ Step Run::step(const Loads& loads, std::span<const Standing> standings) {
   film_settled_ = film_settled_ || loads.rms_change < 0.2;
   last_change_ = move.whole ? std::max(loads.largest_change, move.size) : 1;
   last_reduction_ = standings[0].residual;
+  stalled_steps_ = last_reduction_ > 0.9 ? stalled_steps_ + 1 : 0;
   drift_ += last_change_;
 
   if (problem_->suspension) check_flight();

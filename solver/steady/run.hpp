@@ -104,6 +104,7 @@ class Run {
   bool film_settled_ = false;  ///< Until it has, the attitude waits.
   int steps_ = 0;              ///< Since the last start.
   int idle_moves_ = 0;
+  int stalled_steps_ = 0;
   int grids_given_up_ = 0;
   Residual residual_;
   double last_change_ = 1;     ///< The largest relative change of a pressure or gap in the last step.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "kernels/arithmetic.hpp"
 #include "kernels/text.hpp"
 
 namespace airfilm {
@@ -19,8 +20,6 @@ std::size_t memory_of(const Device& device) {
   if (device.backend == Backend::cuda) return find_cards().cards.at(device.index).memory;
   return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
 }
-
-std::size_t divide_up(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
 
 }  // namespace
 

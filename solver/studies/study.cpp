@@ -9,6 +9,7 @@
 #include <thread>
 #include <utility>
 
+#include "kernels/cards.hpp"
 #include "solver/steady/maps.hpp"
 #include "solver/steady/steady_solver.hpp"
 #include "solver/studies/plan.hpp"
@@ -172,6 +173,7 @@ class Lanes {
   void start(const CaseAt& case_at, const Device& device, const Plan& plan, bool maps) {
     threads_.emplace_back([this, &case_at, device, plan, maps] {
       try {
+        settle_on(device);
         Lane(exchange_, case_at, device, plan, maps).work();
         exchange_.retire(nullptr);
       } catch (...) {

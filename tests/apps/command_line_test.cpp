@@ -225,6 +225,12 @@ TEST_F(CommandLine, ASliderThatNeverTouchesDownMeetsOnlyTheLimitsThatItMust) {
   EXPECT_THAT(airfilm(study + "{max: 5000 rpm}'"), Prints("the yield is 0 %"));
 }
 
+TEST_F(CommandLine, RemovingAKeyOfAnAbsentBlockChangesNothing) {
+  solve("a.h5");
+  solve("b.h5", "--set forces.intermolecular.attraction=null");
+  EXPECT_EQ(read_result(folder / "b.h5").problem, read_result(folder / "a.h5").problem);
+}
+
 TEST_F(CommandLine, ASettingThatDoesNotDoWhatItSeemsToGetsANote) {
   const std::string given = "run pad.yaml --set 'gas={viscosity: 18 uPa*s, mean_free_path: 65 nm}' --set ";
   const auto noted = [&](const std::string& setting, const std::string& words) {

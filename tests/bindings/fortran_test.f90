@@ -128,6 +128,8 @@ contains
     call airfilm_tridiagonal_destroy(plan)
     call expect_failure(airfilm_tridiagonal_create(plan, cpu, airfilm_float32, shape(x), 4), airfilm_bad_input, 'axis')
     call expect_failure(airfilm_tridiagonal_create(plan, cpu, airfilm_float32, shape(x), 0), airfilm_bad_input, 'axis')
+    call expect_failure(airfilm_tridiagonal_create(plan, cpu, airfilm_float32, [8, 100], 1, band_shape=[8, 50]), &
+                        airfilm_bad_input, 'band_shape')
   end subroutine
 
   subroutine test_files()

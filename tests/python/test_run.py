@@ -98,3 +98,9 @@ def test_runs_a_study_and_keeps_it_if_a_case_fails(pad, device):
     with pytest.raises(airfilm.Incomplete) as raised:
         airfilm.run(pad | {"sweep": {"attitude.height": ["100 nm", "-10 nm"]}}, device=device)
     assert list(np.isnan(raised.value.result["load"])) == [False, True]
+
+
+def test_a_study_may_give_a_needed_key_only_in_its_sweep(pad):
+    pad |= {"disk": {"rotation": "5400 rpm"}, "sweep": {"disk.radius": ["15 mm", "30 mm"]}}
+    inner, outer = airfilm.run(pad, device="cpu")["load"]
+    assert 0 < inner < outer

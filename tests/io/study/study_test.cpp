@@ -209,6 +209,9 @@ TEST(Study, IsRefusedBeforeAnyWorkWithTheCause) {
        "nearest output is 'min_gap'"},
       {"tolerance: {samples: 9, vary: {slider.crown: {sigma: 1 nm}}, limits: {load: {min: 2 N, max: 1 N}}}",
        "above the max"},
+      {"sweep: {slider.crown: [0, 9 nm]}\ntolerance: {samples: 9, vary: {slider.crown: {from: 1 nm, to: 2 nm}}}",
+       "scatters about its swept values"},
+      {"sweep: {grid.tolerance: [0.5, 0.2]}", "write it in %"},
       {"touchdown: {key: disk.rotation, to: 0}", "needs a suspension"}};
   for (const auto& fault : faults) {
     EXPECT_THAT([&] { io::Design(study(fault.first)); }, test::FailsWith(Fault::bad_input, fault.second))

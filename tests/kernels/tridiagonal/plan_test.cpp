@@ -68,6 +68,18 @@ TEST_P(Tridiagonal, SolvesTheLengthsAroundEachChangeOfMethod) {
   }
 }
 
+// A GPU takes these in one pass, in its narrowest tiles.
+TEST_P(Tridiagonal, SolvesLongInterleavedLinesWhoseRowsAreAligned) {
+  for (const int n : {2049, 2561, 3100, 4095, 4096, 4097}) {
+    for (const Element element : all_elements) {
+      SCOPED_TRACE(text("n ", n, ", element ", static_cast<int>(element)));
+      Problem problem = batch_of(element, n, 12, true);
+      problem.periodic = n % 2 == 0;
+      expect_some_pivoted(run_trial(device, problem, some_need_pivoting(n), {true}), element);
+    }
+  }
+}
+
 // A GPU tiles a batch that fills it otherwise than a small one.
 TEST_P(Tridiagonal, SolvesLargeBatches) {
   const std::int64_t rows = device.backend == Backend::cuda ? 1 << 19 : 1 << 16;

@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "solver/steady/attempts.hpp"
+#include "solver/steady/run.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/validation/cases.hpp"
 
@@ -178,6 +179,18 @@ TEST_P(Steady, SaysWhyThereIsNoAnswer) {
   EXPECT_THAT([&] { solver.solve(etched_slider(41, 33), [](const Iteration&) { return false; }); },
               FailsWith(Fault::no_answer, "cancelled"));
   EXPECT_GT(solver.solve(etched_slider(41, 33)).load, 0);
+}
+
+TEST(NewtonRun, GivesUpSoonWhenTheLinearSolvesGetNowhere) {
+  const Case problem = flat_pad(1e-7);
+  airfilm::Run run(problem);
+  run.begin_grid({9, 9}, true);
+  const Standing stalled[]{{.residual = 1, .iterations = 60}};
+  for (run.observe({0.1, 0.01}); run.is(airfilm::Run::State::iterating); run.observe({0.1, 0.01}))
+    run.step({}, stalled);
+  EXPECT_LT(run.history().size(), 10);
+  EXPECT_THAT(run.failure().what(), testing::HasSubstr("no convergence"));
+  EXPECT_FALSE(run.cannot_fly());
 }
 
 }  // namespace

@@ -16,6 +16,8 @@ enum { AIRFILM_OK, AIRFILM_NO_ANSWER, AIRFILM_BAD_INPUT, AIRFILM_SYSTEM };
 
 /* Why this thread's last failed call failed. The text lasts until its next failure. */
 const char* airfilm_last_error(void);
+/* For bindings that check arguments of their own: makes this the last error, and returns AIRFILM_BAD_INPUT. */
+int airfilm_refuse(const char* cause);
 const char* airfilm_version(void);
 
 /* ---- Devices. Where a function takes a device, NULL means the best. */
