@@ -43,7 +43,7 @@ class Sections:
 
     def __init__(self, options, scratch):
         self._programs, self._device, self._folders = options.programs, options.device, options.cml
-        self._scratch = scratch
+        self._scratch, self._result = scratch, scratch / "result.h5"
         self._gpu = options.device == "cuda"
         self._cores = len(os.sched_getaffinity(0))
 
@@ -84,16 +84,41 @@ class Sections:
         for folder in self._folders:
             yield from self._solves(folder, [401, 993])
 
-    def process(self):
-        airfilm, result, times = self._programs / "airfilm", self._scratch / "result.h5", []
-        for _ in range(3):
-            result.unlink(missing_ok=True)
+    def _seconds(self, *arguments, repeats=3):
+        """The median time of a whole command."""
+        times = []
+        for _ in range(repeats):
             start = time.perf_counter()
-            command = [airfilm, "run", FLYING, "-o", result, "--backend", self._device, "--threads=1", "--json"]
-            subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+            done = subprocess.run([self._programs / "airfilm", *arguments], capture_output=True, text=True)
             times.append(time.perf_counter() - start)
-        self._run(airfilm, "verify", result)
-        yield "airfilm run", 402, round(sorted(times)[1], 3), "s"
+            if done.returncode != 0:
+                raise Failure(done.stderr)
+        return round(sorted(times)[repeats // 2], 3)
+
+    def _whole_run(self, case, *settings, repeats=3):
+        threads = [] if self._gpu else ["--threads=1"]
+        options = "-o", self._result, "--backend", self._device, *threads
+        return self._seconds("run", case, *options, *settings, repeats=repeats)
+
+    def process(self):
+        seconds = self._whole_run(FLYING)
+        self._run(self._programs / "airfilm", "verify", self._result)
+        yield "airfilm run", 402, seconds, "s"
+        yield "airfilm report", 402, self._seconds("report", self._result, "-o", self._scratch / "page.html"), "s"
+        folder = BENCH.parent / "tests/io/cml/walled"
+        yield "airfilm import", "", self._seconds("import", folder, "-o", self._scratch / "imported.yaml"), "s"
+
+    def untuned(self):
+        for name, case, settings in [
+            ("33 x 33", FLYING, grid(33)),
+            ("257 x 1900", FLYING, ("--set", "grid.nodes=[257, 1900]")),
+            ("light-contact", CONFIGS / "light-contact.yaml", ()),
+        ]:
+            yield name, "", found(": # ms", self._bench("solve", case, *settings)), "ms"
+            yield f"{name}, airfilm run", "", self._whole_run(case, *settings), "s"
+        if self._gpu:
+            yield from (row for row in self._solves(FLYING, [MOST_VERIFIED, 8193]) if row[1] == 8193)
+            yield "airfilm run", 8193, self._whole_run(FLYING, *grid(8193), repeats=1), "s"
 
     def linear(self):
         yield "ADI sweep", 402, found("# us a sweep", self._bench("linear", FLYING)), "us"
@@ -110,16 +135,24 @@ class Sections:
 
     def transient(self):
         short = "--set", "transient.duration=100 us", "--set", "transient.snapshots=[]"
-        output = self._bench("transient", CONFIGS / "femto-impulse.yaml", *short)
-        yield "transient step", 402, found("# ms a step", output), "ms"
+        case = CONFIGS / "femto-impulse.yaml"
+        yield "transient step, first 1000", 402, found("# ms a step", self._bench("transient", case, *short)), "ms"
+        if self._gpu:
+            yield "transient step", 402, found("# ms a step", self._bench("transient", case)), "ms"
+            seconds = self._whole_run(case, repeats=1)
+            self._run(self._programs / "airfilm", "verify", self._result)
+            yield "transient, airfilm run", 402, seconds, "s"
 
     def _study(self, cases, threads):
         output = self._bench("study", CONFIGS / "femto-yield.yaml", f"--set=tolerance.samples={cases}", threads)
         return found("# ms a case", output)
 
     def study(self):
-        cases, threads = (1000, 0) if self._gpu else (32, 1)
-        yield f"study of {cases}", 402, self._study(cases, f"--threads={threads}"), "ms a case"
+        threads = "--threads=0" if self._gpu else "--threads=1"
+        for cases in [1000, 10000] if self._gpu else [32]:
+            yield f"study of {cases}", 402, self._study(cases, threads), "ms a case"
+        output = self._bench("study", FLYING, "--sensitivities", threads)
+        yield "sensitivities", 402, found("or # solves", output), "solves"
 
     def cores(self):
         if not self._gpu:
