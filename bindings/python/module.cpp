@@ -89,6 +89,7 @@ int run_command(const std::vector<nb::bytes>& words) {
 
 void add_all(nb::module_& module) {
   const auto without_gil = nb::call_guard<nb::gil_scoped_release>();
+  nb::set_leak_warnings(false);  // Other libraries may hold a solver until the interpreter ends.
   nb::register_exception_translator(raise_in_python);
   nb::class_<Device>(module, "Device").def("name", &Device::name);
   nb::class_<CheckedCase>(module, "Case")

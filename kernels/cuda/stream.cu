@@ -30,8 +30,9 @@ Allocation allocate_from(int card, std::size_t bytes, cudaError_t (*release)(voi
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "asking for the free memory");
-    throw Error(Fault::system, text("out of GPU memory: could not get ", bytes / 1e6, " MB more, with ", free / 1e9,
-                                    " of ", total / 1e9, " GB free"));
+    throw Error(Fault::system,
+                text("out of GPU memory: could not get ", bytes / 1e6, " MB more, with ", free / 1e9, " of ",
+                     total / 1e9, " GB free; make room on the card, or use a smaller problem or the CPU"));
   }
 }
 
