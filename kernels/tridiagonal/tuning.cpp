@@ -26,14 +26,19 @@ TileLimits along_lines(const Batch& batch, int element_bytes, int cluster) {
   return {slice, slice * warp, slice * warp};
 }
 
-/// A tile has 64 KiB. Its rows are a whole cache line wide, or half of one where that keeps a cluster small. A quarter
-/// of one beats two passes only if it takes the widest copies.
+/// Most tiles have 64 KiB. Their rows are a whole cache line wide, or half of one where that keeps a cluster small. A
+/// quarter of one beats two passes only if it takes the widest copies.
 TileLimits across_lines(const Batch& batch, int element_bytes, int cluster) {
   const std::int64_t n = batch.length;
   const int tile = 16384 / element_bytes;
   if (is_small(batch) && n > 64 && n <= 512) return {32, cluster > 1 ? 128 : 512, std::min(2048, tile), cluster};
   if (n <= 64) return {16, 128, tile / 2};
   const int slice = element_bytes == 16 ? 16 : 32;
+  // Two tiles of 104 KiB to a multiprocessor beat three smaller ones where they halve the cluster, or keep whole lines.
+  const bool fills_large_tiles = (n > 320 && n <= 416) || (n > 640 && n <= 832);
+  if (fills_large_tiles && cluster >= 4 && element_bytes <= 8) {
+    return {256 / element_bytes, 208, 208 * 128 / element_bytes, cluster};
+  }
   if (n <= 128 * std::min(cluster, 4)) return {slice, 128, tile, cluster};
   if (n <= 256 * cluster) return {slice, 256, tile, cluster};
   const bool aligned = batch.rhs.step * element_bytes % 16 == 0;

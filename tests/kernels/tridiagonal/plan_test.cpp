@@ -55,7 +55,7 @@ TEST_P(Tridiagonal, SolvesEveryLengthTo300) {
 
 // These are the limits in tuning.cpp, pivoting.cuh and cpu_engine.cpp.
 TEST_P(Tridiagonal, SolvesTheLengthsAroundEachChangeOfMethod) {
-  for (const int edge : {512, 544, 1024, 1056, 2048, 2112, 4096, 4224, 8704, 16384, 16896, 33792}) {
+  for (const int edge : {512, 544, 640, 832, 1024, 1056, 2048, 2112, 4096, 4224, 8704, 16384, 16896, 33792}) {
     for (const int n : {edge - 1, edge, edge + 1}) {
       for (const bool interleaved : {false, true}) {
         const Element element = all_elements[(n + edge / 1024 % 3) % 4];
@@ -83,7 +83,7 @@ TEST_P(Tridiagonal, SolvesLongInterleavedLinesWhoseRowsAreAligned) {
 // A GPU tiles a batch that fills it otherwise than a small one.
 TEST_P(Tridiagonal, SolvesLargeBatches) {
   const std::int64_t rows = device.backend == Backend::cuda ? 1 << 19 : 1 << 16;
-  for (const int n : {8, 32, 33, 128, 400, 512, 1024, 1025, 2048, 4096, 8192, 20000}) {
+  for (const int n : {8, 32, 33, 128, 321, 400, 416, 512, 700, 1024, 1025, 2048, 4096, 8192, 20000}) {
     for (const bool interleaved : {false, true}) {
       const Element element = real_elements[(n / 32 + (interleaved ? 1 : 0)) % 2];
       SCOPED_TRACE(text("n ", n, ", interleaved ", interleaved));
