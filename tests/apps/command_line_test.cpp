@@ -129,6 +129,13 @@ TEST_F(CommandLine, AnUnwritablePlaceIsNoticedBeforeTheSolve) {
   EXPECT_EQ(Json::parse(ran.out)["converged"], false);
 }
 
+TEST_F(CommandLine, ARunRemovesTheXdmfFileThatAKilledOneBegan) {
+  folder.write(".a.xdmf.lock", "");
+  folder.write("a.xdmf.123.partial", "<?xml");
+  solve("a.h5");
+  EXPECT_FALSE(std::filesystem::exists(folder / "a.xdmf.123.partial"));
+}
+
 TEST_F(CommandLine, VerifyFailsOnOneAlteredPressure) {
   solve("a.h5");
   EXPECT_THAT(airfilm("verify a.h5"), Prints("a.h5 holds"));
@@ -343,6 +350,12 @@ TEST_F(TransientCommandLine, RunVerifyAndCompare) {
   EXPECT_THAT(airfilm("compare a.h5 b.h5"), Exits(1, "transient.min_gap"));
   EXPECT_THAT(airfilm("run struck.yaml -o b.h5 --set transient=null"), Prints("Forces"));
   EXPECT_THAT(airfilm("compare a.h5 b.h5"), Exits(1, "differ in transient"));
+}
+
+TEST_F(TransientCommandLine, ModesAreRefusedWhereTheStartHoldsTheSlider) {
+  EXPECT_THAT(airfilm("run struck.yaml --set analysis.modes=true"
+                      " --set 'transient.start={height: 100 nm, pitch: 100 urad}'"),
+              Exits(2, "would lack its suspension"));
 }
 
 TEST_F(TransientCommandLine, VerifyFailsOnAStepOfAnotherGas) {
